@@ -1,0 +1,8 @@
+server_sources = []
+server_needs = [storage]
+subdir('api')
+subdir('http')
+
+server = declare_dependency(
+  link_with: static_library('server', server_sources, dependencies: server_needs),
+  dependencies: server_needs)

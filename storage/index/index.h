@@ -1,0 +1,32 @@
+/* An open index. It never changes, so every function is safe from any thread. */
+#pragma once
+
+#include "core/control.h"
+#include "storage/names/names.h"
+#include "storage/names/sets.h"
+
+#include <jansson.h>
+
+typedef struct sw_index sw_index;
+
+/* Maps the file and checks its structure, graph and names; other records are checked when first
+ * read. Fails with SW_ERROR_IO, or SW_ERROR_CORRUPT for a foreign, truncated or damaged file. */
+sw_index *sw_index_open(const char *path, GError **error);
+
+/* The file is unmapped when its last reference goes. */
+sw_index *sw_index_ref(sw_index *index);
+void sw_index_unref(sw_index *index);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(sw_index, sw_index_unref)
+
+/* Checks every record's checksum, and sampled rows against the graph. */
+bool sw_index_verify(const sw_index *index, const sw_control *control, GError **error);
+
+/* What these lend lives as long as the index. */
+const char *sw_index_name(const sw_index *index); /* the file's name without .swx */
+const sw_graph *sw_index_graph(const sw_index *index);
+const sw_names *sw_index_names(const sw_index *index);
+const sw_sets *sw_index_gene_sets(const sw_index *index);
+const sw_sets *sw_index_classes(const sw_index *index);
+
+/* A new object: name, nodes, edges, checksum, what is indexed, and the network's `report`. */
+json_t *sw_index_describe(const sw_index *index);

@@ -1,0 +1,9 @@
+storage_sources = []
+storage_needs = [core, jansson, xxhash]
+subdir('formats')
+subdir('names')
+subdir('index')
+
+storage = declare_dependency(
+  link_with: static_library('storage', storage_sources, dependencies: storage_needs),
+  dependencies: storage_needs)
