@@ -14,7 +14,7 @@ add_project_arguments(
   language: 'c')
 
 root = include_directories('.')
-glib = dependency('glib-2.0', version: '>= 2.68')
+glib = dependency('glib-2.0', version: '>= 2.72')
 jansson = dependency('jansson')
 xxhash = dependency('libxxhash')
 
@@ -22,4 +22,7 @@ subdir('core')
 subdir('storage')
 subdir('server')
 subdir('cli')
+
+seedwalk = executable('seedwalk', cli_sources, dependencies: server, install: true)
+
 subdir('tests')

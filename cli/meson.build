@@ -1,0 +1,2 @@
+cli_sources = files(
+  'analysis.c', 'build.c', 'command.c', 'inspect.c', 'main.c', 'progress.c', 'serve.c', 'table.c')

@@ -64,3 +64,12 @@ def string_index(data):
 def string_server(string_index):
     with harness.Server(string_index, "--idle-seconds=3600") as server:
         yield server
+
+
+@pytest.fixture
+def long_build(tmp_path):
+    """A command that takes many seconds to build tmp_path/net.swx, for tests that interrupt it."""
+    network = tmp_path / "long.tsv"
+    network.write_text(harness.random_edges(8000, 60000))
+    flags = ["--threads=1", "--method=iteration", "--restart=0.02"]
+    return [harness.SEEDWALK, "build", network, "-o", tmp_path / "net.swx", *flags]

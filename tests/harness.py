@@ -3,6 +3,7 @@
 import http.client
 import json
 import os
+import random
 import signal
 import subprocess
 import tempfile
@@ -14,6 +15,7 @@ ROOT = Path(__file__).resolve().parent.parent
 EXAMPLES = ROOT / "examples"
 SEEDWALK = Path(os.environ.get("SEEDWALK", ROOT / "build" / "seedwalk")).resolve()
 DATA = Path(os.environ.get("SEEDWALK_DATA", ROOT.parent / "shared" / "data")).resolve()
+SANITIZED = "SEEDWALK_SANITIZED" in os.environ  # such a binary cannot run under a memory cap
 STRING = "human/string_v11.5_700_symbols.tsv.gz"
 
 
@@ -35,6 +37,14 @@ def build(network, output, *flags):
         network.write_text(text)
     run("build", network, "-o", output, *flags)
     return output
+
+
+def random_edges(nodes, edges, seed=0):
+    """The text of a connected network of n0, n1 and so on, with uneven degrees."""
+    rng = random.Random(seed)
+    pairs = [(i, rng.randrange(i)) for i in range(1, nodes)]
+    pairs += [rng.sample(range(nodes), 2) for _ in range(edges - len(pairs))]
+    return "".join(f"n{a}\tn{b}\n" for a, b in pairs)
 
 
 def as_flags(fields):

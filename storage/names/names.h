@@ -5,7 +5,8 @@
 
 typedef struct sw_names sw_names;
 
-/* `bytes` must be 8-byte aligned; a reference is taken. O(1). Strings live as long as the handle. */
+/* `bytes` must be 8-byte aligned; a reference is taken. O(1). Strings live as long as the handle.
+ */
 sw_names *sw_names_open(GBytes *bytes, GError **error);
 
 void sw_names_free(sw_names *names);

@@ -1,0 +1,104 @@
+#include "storage/index/build.h"
+#include "cli/command.h"
+#include "cli/progress.h"
+#include "storage/formats/options.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+
+static atomic_bool interrupted; /* a signal handler can reach nothing but a global */
+
+static void interrupt(G_GNUC_UNUSED int number)
+{
+    interrupted = true;
+}
+
+static bool stopped(G_GNUC_UNUSED void *data)
+{
+    return interrupted;
+}
+
+/* The first signal lets the builder remove its temporary file; a second one ends it at once. */
+static void catch_signals(void)
+{
+    const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    struct sigaction action = {.sa_handler = interrupt,
+                               .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
+        if (signal(numbers[i], SIG_IGN) != SIG_IGN) /* nohup's choice stands */
+            sigaction(numbers[i], &action, NULL);
+    signal(SIGXFSZ, SIG_IGN); /* a file size limit then fails the write, like a full disk */
+}
+
+static void say_outcome(const char *output, json_t *outcome, double total_seconds)
+{
+    json_t *notes = json_object_get(outcome, "notes"),
+           *seconds = json_object_get(outcome, "seconds");
+    for (size_t i = 0; i < json_array_size(notes); i++)
+        sw_command_say("%s", json_string_value(json_array_get(notes, i)));
+    sw_command_say("Wrote %s: %.1f MB in %.2f s (writing %.2f s, syncing %.2f s)", output,
+                   json_number_value(json_object_get(outcome, "bytes")) / 1e6, total_seconds,
+                   json_number_value(json_object_get(seconds, "writing")),
+                   json_number_value(json_object_get(seconds, "syncing")));
+}
+
+static bool build(sw_network_options *source, const sw_build_options *options, int threads,
+                  GError **error)
+{
+    if (!options->output)
+        return sw_fail(error, SW_ERROR_USAGE, "name the index to write with -o NAME.swx");
+    if (!sw_build_check(options, error))
+        return false;
+    g_autoptr(GTimer) timer = g_timer_new();
+    g_autoptr(sw_network) network = sw_network_load(source, error);
+    if (!network)
+        return false;
+    g_autofree char *report = sw_network_report_text(network->report);
+    sw_command_say("%s", report);
+
+    catch_signals();
+    sw_progress progress;
+    sw_control control = sw_progress_begin(&progress, threads);
+    control.stopped = stopped;
+    json_t *outcome = sw_build_index(network, options, &control, error);
+    sw_progress_end(&progress);
+    if (!outcome)
+        return false;
+    say_outcome(options->output, outcome, g_timer_elapsed(timer, NULL));
+    json_decref(outcome);
+    return true;
+}
+
+bool sw_command_build(sw_command *command, GError **error)
+{
+    sw_network_options source = {0};
+    sw_build_options options = {0};
+    const GOptionEntry flags[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options.output,
+         "The index to write; the network takes its name", "NAME.swx"},
+        SW_FLAG("restart", FILENAME_ARRAY, &options.restarts,
+                "A restart probability to index; may repeat (default: 0.5)", "R"),
+        SW_FLAG("kernel", FILENAME_ARRAY, &options.kernels,
+                "A further kernel, such as heat:0.1 or laplacian:1; may repeat", "KIND:VALUE"),
+        SW_FLAG("top-k", FILENAME, &options.top_k,
+                "Entries of each sparse row; 0 stores none (default: 1000)", "K"),
+        SW_FLAG("sparse", NONE, &options.sparse, "Store no dense rows, for a small index", NULL),
+        SW_FLAG("paths", NONE, &options.paths, "Store the pair index, for the path measures", NULL),
+        SW_FLAG("method", FILENAME, &options.method,
+                "How to compute the kernel (default: auto, the cheaper)", "auto|direct|iteration"),
+        {0},
+    };
+    sw_syntax syntax = {"NETWORK -o NAME.swx", 1, 1, flags, sw_network_option_group(&source)};
+    bool ok = sw_command_parse(command, &syntax, error);
+    if (ok) {
+        source.path = g_strdup(command->arguments[0]);
+        ok = build(&source, &options, command->threads, error);
+    }
+    sw_network_options_clear(&source);
+    g_free(options.output);
+    g_strfreev(options.restarts);
+    g_strfreev(options.kernels);
+    g_free(options.top_k);
+    g_free(options.method);
+    return ok;
+}

@@ -1,0 +1,70 @@
+#include "cli/command.h"
+#include "server/http/server.h"
+
+static void announce(const char *link)
+{
+    printf("Seedwalk is at %s\n", link);
+    fflush(stdout);
+}
+
+/* Every number is above zero, but for a few that may be zero. */
+static bool check_numbers(const GOptionEntry *flags, GError **error)
+{
+    const char *const may_be_zero[] = {"port", "cache-mb", "max-slow", "drain-seconds", NULL};
+    for (const GOptionEntry *flag = flags; flag->long_name; flag++) {
+        if (flag->arg != G_OPTION_ARG_INT && flag->arg != G_OPTION_ARG_DOUBLE)
+            continue;
+        double value =
+            flag->arg == G_OPTION_ARG_INT ? *(int *)flag->arg_data : *(double *)flag->arg_data;
+        bool zero = g_strv_contains(may_be_zero, flag->long_name);
+        int most = g_str_equal(flag->long_name, "port") ? 65535 : 1000000;
+        if (!(value >= 0 && value <= most) || (value == 0 && !zero))
+            return sw_fail(error, SW_ERROR_USAGE, "--%s must be %s 0 and at most %d, not %g",
+                           flag->long_name, zero ? "at least" : "above", most, value);
+    }
+    return true;
+}
+
+#define LIMIT(name, type, field, fallback, help)                                                   \
+    SW_FLAG(name, type, (o.field = (fallback), &o.field), help " (default: " #fallback ")", "N")
+
+bool sw_command_serve(sw_command *command, GError **error)
+{
+    sw_server_options o = {0};
+    const GOptionEntry flags[] = {
+        SW_FLAG("host", FILENAME, &o.host,
+                "The address to listen on; off loopback a token is needed (default: 127.0.0.1)",
+                "ADDRESS"),
+        LIMIT("port", INT, port, 8080, "The port; 0 takes a free one"),
+        SW_FLAG("token-file", FILENAME, &o.token_file,
+                "Require the token in this file (or set SEEDWALK_TOKEN)", "FILE"),
+        SW_FLAG("public", NONE, &o.open_to_all, "Require no token on any address", NULL),
+        SW_FLAG("cors", FILENAME_ARRAY, &o.origins,
+                "Let pages of this origin call the server; may repeat", "ORIGIN"),
+        SW_FLAG("allow-host", FILENAME_ARRAY, &o.allowed_hosts,
+                "On loopback, accept this Host name, as from a proxy; may repeat", "NAME"),
+        LIMIT("cache-mb", INT, cache_mb, 512, "Memory for tables kept between requests"),
+        LIMIT("max-body-mb", INT, max_body_mb, 32, "The largest request body"),
+        LIMIT("max-connections", INT, max_connections, 512, "Connections at once"),
+        LIMIT("max-slow", INT, max_slow, 8, "Requests of over a second's work at once"),
+        LIMIT("max-work-seconds", DOUBLE, max_work_seconds, 120,
+              "Estimated processor time of one request"),
+        LIMIT("max-seconds", DOUBLE, max_seconds, 600, "Time from a request's headers to its end"),
+        LIMIT("idle-seconds", DOUBLE, idle_seconds, 75, "Time to wait for a request's headers"),
+        LIMIT("drain-seconds", DOUBLE, drain_seconds, 25, "Time for requests to end on SIGTERM"),
+        SW_FLAG("quiet", NONE, &o.quiet, "Log only the requests that fail", NULL),
+        {0},
+    };
+    sw_syntax syntax = {"INDEX_OR_FOLDER...", 1, G_MAXUINT, flags, NULL};
+    bool ok = sw_command_parse(command, &syntax, error) && check_numbers(flags, error);
+    if (ok) {
+        o.paths = command->arguments;
+        o.threads = command->threads;
+        ok = sw_server_run(&o, announce, error);
+    }
+    g_free(o.host);
+    g_free(o.token_file);
+    g_strfreev(o.origins);
+    g_strfreev(o.allowed_hosts);
+    return ok;
+}

@@ -1,0 +1,240 @@
+#include "server/http/catalog.h"
+
+#include "server/http/observe/log.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+struct sw_catalog {
+    char **paths;
+    GMutex lock;
+    GPtrArray *list;
+};
+
+static void clear_served(void *data)
+{
+    sw_served *served = data;
+    g_clear_pointer(&served->index, sw_index_unref);
+    g_free(served->path);
+    if (served->fd >= 0)
+        close(served->fd);
+}
+
+void sw_served_unref(sw_served *served)
+{
+    g_atomic_rc_box_release_full(served, clear_served);
+}
+
+static bool is_same_file(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino && a->st_size == b->st_size &&
+           a->st_mtim.tv_sec == b->st_mtim.tv_sec && a->st_mtim.tv_nsec == b->st_mtim.tv_nsec;
+}
+
+static bool is_current(const sw_served *served)
+{
+    struct stat now;
+    return stat(served->path, &now) == 0 && is_same_file(&now, &served->opened);
+}
+
+bool sw_served_check(const sw_served *served, GError **error)
+{
+    struct stat now;
+    if (fstat(served->fd, &now) == 0 && is_same_file(&now, &served->opened))
+        return true;
+    return sw_fail(error, SW_ERROR_BUSY,
+                   "the index of '%s' was written over while in use; it returns to service once "
+                   "the file is whole",
+                   sw_index_name(served->index));
+}
+
+/* Verifies the file in full if there is a `control` to do it under. */
+static sw_served *open_served(const char *path, const sw_control *control, GError **error)
+{
+    g_autoptr(sw_served) served = g_atomic_rc_box_new0(sw_served);
+    served->path = g_strdup(path);
+    served->fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (served->fd < 0 || fstat(served->fd, &served->opened) != 0) {
+        sw_fail(error, SW_ERROR_IO, "%s: %s", path, g_strerror(errno));
+        return NULL;
+    }
+    served->seen = served->opened;
+    served->index = sw_index_open(path, error);
+    if (!served->index || (control && !sw_index_verify(served->index, control, error)))
+        return NULL;
+    if (!is_current(served)) {
+        sw_fail(error, SW_ERROR_IO, "%s changed while it was being opened", path);
+        return NULL;
+    }
+    return g_steal_pointer(&served);
+}
+
+static sw_served *named(const GPtrArray *list, const char *name)
+{
+    for (guint i = 0; i < list->len; i++) {
+        sw_served *served = list->pdata[i];
+        if (g_str_equal(sw_index_name(served->index), name))
+            return served;
+    }
+    return NULL;
+}
+
+/* One reading of the paths. */
+typedef struct {
+    const GPtrArray *old;
+    const sw_control *control;
+    GPtrArray *list;
+    size_t bad_count;
+} scan;
+
+static void log_refusal(scan *s, GError **error)
+{
+    g_autofree char *reason = g_utf8_make_valid((*error)->message, -1);
+    sw_log("error", "index_refused", "{ss}", "reason", reason);
+    g_clear_error(error);
+    s->bad_count++;
+}
+
+static bool add_file(scan *s, const char *path, GError **error)
+{
+    sw_served *old = NULL;
+    for (guint i = 0; i < s->old->len; i++)
+        if (g_str_equal(((sw_served *)s->old->pdata[i])->path, path))
+            old = s->old->pdata[i];
+    bool ok = true;
+    g_autoptr(sw_served) served = NULL;
+    if (!old || !is_current(old)) {
+        served = open_served(path, s->control, error);
+        ok = served != NULL;
+    }
+    if (!served && old)
+        served = g_atomic_rc_box_acquire(old);
+    if (!served)
+        return false;
+    const sw_served *namesake = named(s->list, sw_index_name(served->index));
+    if (!namesake)
+        g_ptr_array_add(s->list, g_steal_pointer(&served));
+    else if (ok && !is_same_file(&namesake->opened, &served->opened))
+        return sw_fail(error, SW_ERROR_INPUT, "%s and %s give one network name; rename one",
+                       namesake->path, path);
+    return ok;
+}
+
+static int compare_paths(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* A folder that cannot be read keeps the networks that it had. */
+static bool add_folder(scan *s, const char *folder, GError **error)
+{
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, error);
+    for (const char *name; listing && (name = g_dir_read_name(listing));)
+        if (name[0] != '.' && g_str_has_suffix(name, ".swx"))
+            g_ptr_array_add(files, g_build_filename(folder, name, NULL));
+    for (guint i = 0; !listing && i < s->old->len; i++) {
+        const char *path = ((sw_served *)s->old->pdata[i])->path;
+        if (g_str_has_prefix(path, folder))
+            g_ptr_array_add(files, g_strdup(path));
+    }
+    g_ptr_array_sort(files, compare_paths);
+    for (guint i = 0; i < files->len; i++) {
+        GError *refusal = NULL;
+        if (!add_file(s, files->pdata[i], &refusal))
+            log_refusal(s, &refusal);
+    }
+    return listing != NULL;
+}
+
+static bool add_path(scan *s, const char *path, GError **error)
+{
+    struct stat found;
+    bool folder =
+        stat(path, &found) == 0 ? S_ISDIR(found.st_mode) : !g_str_has_suffix(path, ".swx");
+    return folder ? add_folder(s, path, error) : add_file(s, path, error);
+}
+
+static GPtrArray *new_list(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)sw_served_unref);
+}
+
+sw_catalog *sw_catalog_new(char **paths, GError **error)
+{
+    g_autoptr(sw_catalog) catalog = g_new0(sw_catalog, 1);
+    g_mutex_init(&catalog->lock);
+    catalog->paths = paths;
+    catalog->list = new_list();
+    g_autoptr(GPtrArray) none = new_list();
+    scan s = {.old = none, .list = catalog->list};
+    for (char **path = paths; *path; path++)
+        if (!add_path(&s, *path, error))
+            return NULL;
+    if (catalog->list->len == 0) {
+        sw_fail(error, SW_ERROR_INPUT,
+                "%s holds no usable index (*.swx); make one with seedwalk build", paths[0]);
+        return NULL;
+    }
+    return g_steal_pointer(&catalog);
+}
+
+void sw_catalog_free(sw_catalog *catalog)
+{
+    g_ptr_array_unref(catalog->list);
+    g_mutex_clear(&catalog->lock);
+    g_free(catalog);
+}
+
+size_t sw_catalog_reload(sw_catalog *catalog, const sw_control *control)
+{
+    g_autoptr(GPtrArray) old = sw_catalog_list(catalog);
+    scan s = {.old = old, .control = control, .list = new_list()};
+    for (char **path = catalog->paths; *path; path++) {
+        GError *refusal = NULL;
+        if (!add_path(&s, *path, &refusal))
+            log_refusal(&s, &refusal);
+    }
+    g_mutex_lock(&catalog->lock);
+    g_ptr_array_unref(catalog->list);
+    catalog->list = s.list;
+    g_mutex_unlock(&catalog->lock);
+    return s.bad_count;
+}
+
+bool sw_catalog_overwritten(sw_catalog *catalog)
+{
+    g_autoptr(GPtrArray) list = sw_catalog_list(catalog);
+    bool overwritten = false;
+    for (guint i = 0; i < list->len; i++) {
+        sw_served *served = list->pdata[i];
+        struct stat now;
+        if (fstat(served->fd, &now) == 0 && !is_same_file(&now, &served->seen)) {
+            served->seen = now;
+            overwritten = true;
+        }
+    }
+    return overwritten;
+}
+
+GPtrArray *sw_catalog_list(sw_catalog *catalog)
+{
+    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&catalog->lock);
+    return g_ptr_array_ref(catalog->list);
+}
+
+sw_served *sw_catalog_find(sw_catalog *catalog, const char *name, GError **error)
+{
+    g_autoptr(GPtrArray) list = sw_catalog_list(catalog);
+    sw_served *served = named(list, name);
+    if (served)
+        return g_atomic_rc_box_acquire(served);
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint i = 0; i < list->len; i++)
+        g_string_append_printf(names, "%s%s", i ? ", " : "",
+                               sw_index_name(((sw_served *)list->pdata[i])->index));
+    sw_fail(error, SW_ERROR_NOT_FOUND, "there is no network '%.100s'; this server has: %s", name,
+            names->len ? names->str : "none");
+    return NULL;
+}

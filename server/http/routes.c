@@ -1,0 +1,325 @@
+#include "server/http/routes.h"
+
+#include "server/http/decode.h"
+#include "server/http/guard/login.h"
+
+#include <xxhash.h>
+
+#define NETWORKS "/v1/networks"
+#define BODY_BYTES_PER_SECOND 20e6 /* the pace of decoding a body and resolving its names */
+#define FOUND_NODES 20
+#define MAX_FOUND_NODES 1000
+#define COOKIE_SECONDS (90 * 24 * 3600)
+
+enum { GET = 1, POST = 2 };
+
+struct sw_route {
+    const char *path;
+    const char *label;
+    int methods;
+    bool open; /* needs no token */
+    bool (*answer)(sw_exchange *x, GError **error);
+};
+
+static bool answer_health(sw_exchange *x, GError **error)
+{
+    if (x->service->draining)
+        return sw_fail(error, SW_ERROR_BUSY, "the server is stopping");
+    sw_exchange_reply_json(x, json_pack("{ss}", "status", "ok"));
+    return true;
+}
+
+static bool answer_metrics(sw_exchange *x, G_GNUC_UNUSED GError **error)
+{
+    sw_service *service = x->service;
+    g_autoptr(GPtrArray) networks = sw_catalog_list(service->catalog);
+    const struct {
+        const char *name, *help;
+        size_t value;
+    } series[] = {
+        {"seedwalk_networks", "Networks in service.", networks->len},
+        {"seedwalk_connections", "Open connections.", sw_connections_count(service->connections)},
+        {"seedwalk_running_requests", "Analyses under way.", (size_t)service->lanes.running},
+        {"seedwalk_slow_requests", "Places taken in the slow lane.", (size_t)service->lanes.slow},
+        {"seedwalk_cache_bytes", "Memory in the cache.", sw_cache_used_bytes(service->cache)},
+        {"seedwalk_reloads_total", "Reloads done.", service->reloads},
+        {"seedwalk_refused_indexes_total", "Bad files met by reloads.", service->refused_indexes},
+    };
+    g_autoptr(GString) text = g_string_new(NULL);
+    sw_metrics_write(service->metrics, text);
+    for (size_t i = 0; i < G_N_ELEMENTS(series); i++)
+        sw_metrics_write_value(text, series[i].name, series[i].help, (double)series[i].value);
+    sw_exchange_reply(x, MHD_HTTP_OK, "text/plain; version=0.0.4", text->str, text->len);
+    return true;
+}
+
+static bool answer_asset(sw_exchange *x, G_GNUC_UNUSED GError **error)
+{
+    const sw_asset *asset = x->target;
+    if (g_str_equal(asset->path, "/") && !sw_access_granted(x->service->access, x->http)) {
+        sw_exchange_reply(x, MHD_HTTP_SEE_OTHER, NULL, "", 0);
+        sw_exchange_add_header(x, MHD_HTTP_HEADER_LOCATION, "login");
+        return true;
+    }
+    g_autofree char *tag = g_strdup_printf("W/\"%" G_GINT64_MODIFIER "x\"",
+                                           (guint64)XXH3_64bits(asset->bytes, asset->length));
+    if (g_strcmp0(sw_header(x->http, MHD_HTTP_HEADER_IF_NONE_MATCH), tag) == 0)
+        sw_exchange_reply(x, MHD_HTTP_NOT_MODIFIED, NULL, "", 0);
+    else
+        sw_exchange_reply(x, MHD_HTTP_OK, asset->content_type, asset->bytes, asset->length);
+    sw_exchange_add_header(x, MHD_HTTP_HEADER_ETAG, tag);
+    return true;
+}
+
+static bool answer_login(sw_exchange *x, G_GNUC_UNUSED GError **error)
+{
+    const sw_access *access = x->service->access;
+    sw_exchange_reply(x, MHD_HTTP_NO_CONTENT, NULL, "", 0);
+    if (access->token) {
+        const char *origin = sw_header(x->http, MHD_HTTP_HEADER_ORIGIN);
+        g_autofree char *cookie =
+            g_strdup_printf("%s=%s; Max-Age=%d; HttpOnly; SameSite=Lax%s", access->cookie_name,
+                            access->cookie_value, COOKIE_SECONDS,
+                            origin && g_str_has_prefix(origin, "https:") ? "; Secure" : "");
+        sw_exchange_add_header(x, MHD_HTTP_HEADER_SET_COOKIE, cookie);
+    }
+    return true;
+}
+
+static bool answer_preflight(sw_exchange *x, G_GNUC_UNUSED GError **error)
+{
+    sw_exchange_reply(x, MHD_HTTP_NO_CONTENT, NULL, "", 0);
+    if (sw_access_shared_origin(x->service->access, x->http)) {
+        sw_exchange_add_header(x, "Access-Control-Allow-Methods", "GET, POST");
+        sw_exchange_add_header(x, "Access-Control-Allow-Headers", "Authorization, Content-Type");
+        sw_exchange_add_header(x, "Access-Control-Max-Age", "7200");
+    }
+    return true;
+}
+
+static bool answer_networks(sw_exchange *x, G_GNUC_UNUSED GError **error)
+{
+    g_autoptr(GPtrArray) list = sw_catalog_list(x->service->catalog);
+    json_t *networks = json_array();
+    for (guint i = 0; i < list->len; i++)
+        json_array_append_new(networks, sw_index_describe(((sw_served *)list->pdata[i])->index));
+    sw_exchange_reply_json(x, json_pack("{so}", "networks", networks));
+    return true;
+}
+
+static bool answer_network(sw_exchange *x, G_GNUC_UNUSED GError **error)
+{
+    sw_exchange_reply_json(x, sw_index_describe(x->network->index));
+    return true;
+}
+
+static json_t *describe_found(const sw_index *index, const sw_found *found)
+{
+    const sw_names *names = sw_index_names(index);
+    const char *id = sw_names_have_ids(names) ? sw_names_id(names, found->node) : NULL;
+    return json_pack("{ss ss* sI ss? ss?}", "node", sw_names_display(names, found->node), "id", id,
+                     "degree", (json_int_t)sw_graph_degree(sw_index_graph(index), found->node),
+                     "alias", found->alias, "description", found->description);
+}
+
+static bool answer_nodes(sw_exchange *x, GError **error)
+{
+    const char *query = MHD_lookup_connection_value(x->http, MHD_GET_ARGUMENT_KIND, "q");
+    const char *limit_text = MHD_lookup_connection_value(x->http, MHD_GET_ARGUMENT_KIND, "limit");
+    int given = MHD_get_connection_values(x->http, MHD_GET_ARGUMENT_KIND, NULL, NULL);
+    if (!query || given > (limit_text ? 2 : 1))
+        return sw_fail(error, SW_ERROR_USAGE,
+                       "this route takes q, the start of a name, and optionally limit");
+    guint64 limit = FOUND_NODES;
+    if (limit_text && !g_ascii_string_to_unsigned(limit_text, 10, 1, MAX_FOUND_NODES, &limit, NULL))
+        return sw_fail(error, SW_ERROR_USAGE, "limit must be from 1 to %d, not '%.50s'",
+                       MAX_FOUND_NODES, limit_text);
+    g_autoptr(GArray) found = sw_names_search(sw_index_names(x->network->index), query, limit);
+    json_t *nodes = json_array();
+    for (guint i = 0; i < found->len; i++)
+        json_array_append_new(
+            nodes, describe_found(x->network->index, &g_array_index(found, sw_found, i)));
+    sw_exchange_reply_json(x, json_pack("{so}", "nodes", nodes));
+    return true;
+}
+
+typedef struct {
+    const sw_analysis *analysis;
+    json_t *fields;
+    GError **error;
+} decoding;
+
+static enum MHD_Result add_parameter(void *data, G_GNUC_UNUSED enum MHD_ValueKind kind,
+                                     const char *name, size_t name_length, const char *value,
+                                     size_t value_length)
+{
+    decoding *d = data;
+    if (!sw_decode_parameter(d->analysis, d->fields, name, name_length, value, value_length,
+                             d->error))
+        g_clear_pointer(&d->fields, json_decref);
+    return d->fields ? MHD_YES : MHD_NO;
+}
+
+static json_t *decode(const sw_exchange *x, const sw_analysis *analysis, GError **error)
+{
+    const char *type = sw_header(x->http, MHD_HTTP_HEADER_CONTENT_TYPE);
+    decoding d = {analysis, sw_decode_body(analysis, type, x->body, x->body_length, error), error};
+    if (d.fields)
+        MHD_get_connection_values_n(x->http, MHD_GET_ARGUMENT_KIND, add_parameter, &d);
+    return d.fields;
+}
+
+static bool analyse(sw_exchange *x, const sw_control *control, GError **error)
+{
+    double reading_seconds = (double)x->body_length / BODY_BYTES_PER_SECOND;
+    if (!sw_control_admit(control, "reading the request", reading_seconds, error))
+        return false;
+    json_t *fields = decode(x, x->target, error);
+    if (!fields)
+        return false;
+    sw_context context = {x->network->index, x->service->cache, control};
+    g_autoptr(sw_reply) reply = sw_api_run(x->target, &context, fields, error);
+    json_decref(fields);
+    if (!reply)
+        return false;
+    sw_exchange_reply(x, MHD_HTTP_OK, reply->content_type, reply->body->str, reply->body->len);
+    sw_exchange_add_notes(x, reply->notes);
+    return true;
+}
+
+static bool answer_analysis(sw_exchange *x, GError **error)
+{
+    sw_job job;
+    sw_job_begin(&job, &x->service->lanes, x->connection);
+    bool ok = analyse(x, &job.control, error);
+    sw_job_explain(&job, error);
+    sw_job_end(&job);
+    x->last |= job.lowered;
+    return ok;
+}
+
+static const sw_route top_routes[] = {
+    {"/healthz", "healthz", GET, true, answer_health},
+    {"/metrics", "metrics", GET, false, answer_metrics},
+    {"/login", "login", POST, false, answer_login},
+    {NETWORKS, "networks", GET, false, answer_networks},
+    {0},
+};
+
+/* Below /v1/networks/{name}. */
+static const sw_route network_routes[] = {
+    {"", "network", GET, false, answer_network},
+    {"/nodes", "nodes", GET, false, answer_nodes},
+    {0},
+};
+
+static const sw_route analysis_route = {NULL, NULL, GET | POST, false, answer_analysis};
+static const sw_route asset_route = {NULL, "asset", GET, true, answer_asset};
+static const sw_route preflight_route = {NULL, "preflight", 0, true, answer_preflight};
+
+static const sw_route *find_route(const sw_route *routes, const char *path)
+{
+    while (routes->path && !g_str_equal(routes->path, path))
+        routes++;
+    return routes->path ? routes : NULL;
+}
+
+static const sw_asset *find_asset(const sw_asset *assets, const char *path)
+{
+    while (assets->path && !g_str_equal(assets->path, path))
+        assets++;
+    return assets->path ? assets : NULL;
+}
+
+static void match_below_network(sw_exchange *x, const char *rest)
+{
+    x->route = find_route(network_routes, rest);
+    for (const sw_analysis *const *analysis = sw_analyses; *analysis && !x->route; analysis++)
+        if (g_str_equal(rest + 1, (*analysis)->name)) {
+            x->route = &analysis_route;
+            x->target = *analysis;
+            x->label = (*analysis)->name;
+        }
+}
+
+/* Returns the name of the network in the path, if there is one. */
+static char *match(sw_exchange *x, int method)
+{
+    g_autofree char *path = g_strdup(x->path);
+    size_t length = strlen(path);
+    if (g_str_has_prefix(path, NETWORKS) && path[length - 1] == '/')
+        path[length - 1] = '\0';
+    if (g_str_has_prefix(path, NETWORKS "/")) {
+        const char *name = path + strlen(NETWORKS "/");
+        size_t name_length = strcspn(name, "/");
+        match_below_network(x, name + name_length);
+        return g_strndup(name, name_length);
+    }
+    x->route = find_route(top_routes, path);
+    if (!x->route || !(x->route->methods & method)) {
+        x->target = find_asset(sw_login_assets, path);
+        x->target = x->target ? x->target : find_asset(sw_assets, path);
+        x->route = x->target ? &asset_route : x->route;
+    }
+    return NULL;
+}
+
+static bool refuse_path(const sw_exchange *x, GError **error)
+{
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (const sw_analysis *const *analysis = sw_analyses; *analysis; analysis++)
+        g_string_append_printf(known, "%s%s", known->len ? ", " : "", (*analysis)->name);
+    return sw_fail(error, SW_ERROR_NOT_FOUND,
+                   "there is no route '%.200s'; " NETWORKS
+                   " lists the networks, and below " NETWORKS "/{name}/ are %s",
+                   x->path, known->str);
+}
+
+bool sw_routes_resolve(sw_exchange *x, GError **error)
+{
+    const sw_access *access = x->service->access;
+    if (!sw_access_check_site(access, x->http, error))
+        return false;
+    int method = g_str_equal(x->method, "GET") || g_str_equal(x->method, "HEAD") ? GET
+                 : g_str_equal(x->method, "POST")                                ? POST
+                                                                                 : 0;
+    g_autofree char *network = NULL;
+    if (g_str_equal(x->method, "OPTIONS"))
+        x->route = &preflight_route;
+    else
+        network = match(x, method);
+    if (x->route && x->route->label)
+        x->label = x->route->label;
+
+    if (!(x->route && x->route->open) && !sw_access_granted(access, x->http))
+        return sw_refuse(error, MHD_HTTP_UNAUTHORIZED,
+                         "this server needs its token; send the header 'Authorization: Bearer "
+                         "TOKEN', or open /login in a browser");
+    if (!x->route)
+        return refuse_path(x, error);
+    if (x->route != &preflight_route && !(x->route->methods & method)) {
+        const char *const allowed[] = {"", "GET, HEAD", "POST", "GET, HEAD, POST"};
+        x->allow = allowed[x->route->methods];
+        return sw_refuse(error, MHD_HTTP_METHOD_NOT_ALLOWED, "this route takes %s, not %.20s",
+                         x->allow, x->method);
+    }
+    /* An orchestrator must not take a full server for a dead one. */
+    if (x->connection->surplus && x->route->answer != answer_health)
+        return sw_fail(error, SW_ERROR_BUSY,
+                       "the server has %d connections, its limit (--max-connections); "
+                       "try again shortly",
+                       x->service->options->max_connections);
+    return !network || (x->network = sw_catalog_find(x->service->catalog, network, error));
+}
+
+bool sw_routes_answer(sw_exchange *x, GError **error)
+{
+    if (x->network && !sw_served_check(x->network, error))
+        return false;
+    bool ok = x->route->answer(x, error);
+    if (x->network && !sw_served_check(x->network, NULL)) {
+        g_clear_error(error);
+        return sw_fail(error, SW_ERROR_BUSY, "the index was written over during the request");
+    }
+    return ok;
+}
