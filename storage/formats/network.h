@@ -14,6 +14,13 @@ typedef struct {
     char **aliases;
     char **gene_sets;
     char **classes; /* each NAME=FILE */
+    char *title;
+    char *format;           /* a layout's name; by default it is found from the text */
+    char *member;           /* of a zip */
+    char *columns;          /* "A,B" or "A,B,WEIGHT": headings, or numbers from 1 */
+    char *header;           /* "yes" or "no" */
+    char *interaction_type; /* "physical", "genetic" or "all" */
+    char *taxon;            /* an NCBI taxonomy number */
 } sw_network_options;
 
 typedef struct {
@@ -24,7 +31,14 @@ typedef struct {
     json_t *report;    /* the format taken, and the rows read, kept, merged and dropped */
 } sw_network;
 
+/* Fails with SW_ERROR_USAGE for a wrong option, before any file is read where it can. The report
+ * has "file", "format", "rows" {"read", "kept", "merged", "dropped" {reason: count}}, "nodes",
+ * "edges", "weighted" and "warnings", and where they apply "title", "columns", "min_score",
+ * "identifiers", "gene_sets" and "classes". It names files without their folders. */
 sw_network *sw_network_load(const sw_network_options *options, GError **error);
 
 void sw_network_free(sw_network *network);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sw_network, sw_network_free)
+
+/* A report as lines for the terminal, each ending in a line break. Free it with g_free. */
+char *sw_network_report_text(json_t *report);

@@ -3,18 +3,6 @@
 
 #include "storage/names/names.h"
 
-typedef enum {
-    SW_MATCHED,
-    SW_ALIAS,
-    SW_DUPLICATE,
-    SW_AMBIGUOUS,
-    SW_NOT_IN_NETWORK,
-    SW_UNKNOWN,
-} sw_match;
-
-/* "matched", "alias" and so on. */
-const char *sw_match_name(sw_match match);
-
 typedef struct {
     const char *input; /* valid UTF-8 */
     sw_match match;
@@ -45,7 +33,20 @@ sw_list *sw_list_new(const sw_names *names);
 /* Resolves and appends one name, which is never split. `weight` is NULL where none was given. */
 void sw_list_add(sw_list *list, const char *input, const double *weight);
 
-/* Reads pasted text or a table. Fails with SW_ERROR_INPUT where it is malformed or ambiguous. */
+/* Appends one entry for a table's cell, which may be a protein group ("P1;P2"): it stands for its
+ * first member that is in the network. */
+void sw_list_add_group(sw_list *list, const char *cell, const double *weight);
+
+/* The node that sw_list_add_group would find, or SW_NO_NODE. */
+uint32_t sw_list_find_group(const sw_names *names, const char *cell);
+
+void sw_list_warn(sw_list *list, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+#define SW_MAX_LIST_ENTRIES 1000000
+
+/* Reads pasted text or a table, which may be any bytes, in linear time. `options` may be NULL.
+ * Fails with SW_ERROR_INPUT where the text is malformed or ambiguous, with SW_ERROR_USAGE for an
+ * option that does not fit it, and with SW_ERROR_LIMIT. */
 sw_list *sw_list_parse(const sw_names *names, const char *text, size_t length,
                        const sw_table_options *options, GError **error);
 

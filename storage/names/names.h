@@ -3,6 +3,8 @@
 
 #include "core/graph.h"
 
+#define SW_MAX_NAME_BYTES 2000
+
 typedef struct sw_names sw_names;
 
 /* `bytes` must be 8-byte aligned; a reference is taken. O(1). Strings live as long as the handle.
@@ -22,3 +24,48 @@ bool sw_names_have_ids(const sw_names *names);
 
 /* Each node's place in the byte order of display names, for breaking ties. */
 const uint32_t *sw_names_ranks(const sw_names *names);
+
+/* "" where there is none. */
+const char *sw_names_description(const sw_names *names, uint32_t node);
+
+uint32_t sw_names_node_count(const sw_names *names);
+
+/* How strongly a text stands for a gene, strongest first. */
+typedef enum {
+    SW_RANK_NAME,   /* its display name or its id */
+    SW_RANK_SYMBOL, /* its approved symbol, where that is not what is shown */
+    SW_RANK_STABLE, /* a stable id or systematic name */
+    SW_RANK_PREVIOUS,
+    SW_RANK_SYNONYM,
+    SW_RANK_OTHER, /* a cross-reference or a protein's full name */
+} sw_rank;
+
+typedef enum {
+    SW_MATCHED,
+    SW_ALIAS,
+    SW_DUPLICATE,
+    SW_AMBIGUOUS,
+    SW_NOT_IN_NETWORK,
+    SW_UNKNOWN,
+} sw_match;
+
+/* "matched", "alias" and so on. */
+const char *sw_match_name(sw_match match);
+
+/* Resolves one name, which must be valid UTF-8. Never gives SW_DUPLICATE. `node` is SW_NO_NODE
+ * unless it is matched or an alias. When it is ambiguous, the display names of the first candidates
+ * are lent to `candidates`, which may be NULL. */
+sw_match sw_names_resolve(const sw_names *names, const char *text, uint32_t *node,
+                          GPtrArray *candidates);
+
+/* Its strings live as long as the handle. */
+typedef struct {
+    uint32_t node;
+    const char *alias; /* what the query matched, if neither display name nor id; else NULL */
+    const char *description;
+} sw_found;
+
+/* Up to `limit` distinct nodes for type-ahead, as an array of sw_found, best first: what the query
+ * resolves to, then names, ids and aliases that begin with it, then descriptions that hold it.
+ * Letter case is ignored. `query` may be any bytes. */
+GArray *sw_names_search(const sw_names *names, const char *query, size_t limit);

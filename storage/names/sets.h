@@ -23,3 +23,16 @@ size_t sw_sets_count(const sw_sets *sets);
 
 /* Sets are in the order of their files, so a library is a run of them. */
 sw_set sw_sets_get(const sw_sets *sets, size_t i);
+
+/* Collects sets into the block that sw_sets_open reads. */
+typedef struct sw_sets_writer sw_sets_writer;
+
+sw_sets_writer *sw_sets_writer_new(void);
+
+void sw_sets_writer_free(sw_sets_writer *writer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(sw_sets_writer, sw_sets_writer_free)
+
+/* Copies a set whose members are distinct, in any order. Fails past 1 GiB in all. */
+bool sw_sets_writer_add(sw_sets_writer *writer, const sw_set *set, GError **error);
+
+GBytes *sw_sets_writer_bytes(const sw_sets_writer *writer);

@@ -1,0 +1,161 @@
+#include "storage/formats/layouts/layout.h"
+
+#include <string.h>
+
+enum { MAX_TITLE_ROWS = 20 };
+
+static void plan_clear(sw_plan *plan)
+{
+    g_free(plan->header.field);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(sw_plan, plan_clear)
+
+void sw_plan_set_header(sw_plan *plan, const sw_row *row, size_t shift)
+{
+    g_free(plan->header.field);
+    plan->header = (sw_row){.field = g_new(char *, row->count + shift), .line = row->line};
+    while (plan->header.count < shift)
+        plan->header.field[plan->header.count++] = "";
+    for (size_t i = 0; i < row->count; i++) {
+        char *heading = row->field[i] + (i == 0 && row->comment ? strspn(row->field[0], "# ") : 0);
+        if (*heading || i > 0 || !row->comment)
+            plan->header.field[plan->header.count++] = heading;
+    }
+}
+
+static bool has_headings(const sw_layout *layout, const sw_row *row)
+{
+    return layout->headings[0] && sw_row_find(row, layout->headings[SW_COLUMN_A]) >= 0 &&
+           sw_row_find(row, layout->headings[SW_COLUMN_B]) >= 0 &&
+           sw_row_find(row, layout->headings[layout->telltale]) >= 0;
+}
+
+/* Looks for the layout's header in the comments and the first rows. */
+static bool plan_by_header(const sw_layout *layout, const sw_sample *sample, sw_plan *plan)
+{
+    size_t comments = sample->comments->len;
+    for (size_t i = 0; i < comments + MIN(sample->rows->len, MAX_TITLE_ROWS); i++) {
+        const sw_row *row =
+            i < comments ? sample->comments->pdata[i] : sw_sample_row(sample, i - comments);
+        if (!has_headings(layout, row))
+            continue;
+        plan->first_row = i < comments ? 0 : i - comments + 1;
+        /* R writes no heading above its row names. */
+        sw_plan_set_header(plan, row,
+                           !row->comment && plan->first_row < sample->rows->len &&
+                               sample->width == row->count + 1);
+        plan->width = plan->header.count;
+        for (int c = 0; c < SW_MAX_COLUMNS; c++)
+            plan->column[c] =
+                layout->headings[c] ? sw_row_find(&plan->header, layout->headings[c]) : -1;
+        return true;
+    }
+    return false;
+}
+
+static const sw_layout *choose_layout(const sw_reading *r, const sw_sample *sample, sw_plan *plan)
+{
+    const char *wanted = r->options->format;
+    for (const sw_layout *const *each = sw_layouts; *each; each++) {
+        const sw_layout *layout = *each;
+        if (wanted && !g_str_equal(wanted, layout->name))
+            continue;
+        if (plan_by_header(layout, sample, plan))
+            return layout;
+        if (layout->fits && (wanted || layout->fits(sample, sw_source_name(r->source)))) {
+            for (int c = 0; c < SW_MAX_COLUMNS; c++)
+                plan->column[c] = layout->positions[c] - 1;
+            plan->width = sample->width;
+            return layout;
+        }
+    }
+    return wanted && !g_str_equal(wanted, sw_edge_list_layout.name) ? NULL : &sw_edge_list_layout;
+}
+
+static void report_plan(sw_reading *r, const sw_layout *layout, const sw_sample *sample,
+                        const sw_plan *plan)
+{
+    static const char *const roles[] = {"a", "b", "weight"};
+    json_t *columns = json_object();
+    for (int c = 0; c < SW_COLUMN_OWN; c++) {
+        const char *heading = sw_row_get(&plan->header, plan->column[c]);
+        if (plan->column[c] >= 0)
+            json_object_set_new(columns, roles[c],
+                                *heading ? json_string(heading)
+                                         : json_sprintf("column %d", plan->column[c] + 1));
+    }
+    const char *delimiter = plan->delimiter == '\t'  ? "tab"
+                            : plan->delimiter == ',' ? "comma"
+                            : plan->delimiter == ';' ? "semicolon"
+                                                     : "space";
+    json_object_update_new(r->report,
+                           json_pack("{sssssbsoss*}", "format", layout->label, "delimiter",
+                                     delimiter, "header", plan->header.count > 0, "columns",
+                                     columns, "title", sample->title));
+    size_t titles = plan->first_row;
+    titles -= titles > 0 && sw_sample_row(sample, titles - 1)->line == plan->header.line;
+    if (titles > 0) {
+        g_autofree char *first = sw_row_describe(sw_sample_row(sample, 0));
+        sw_reading_warn(r, "%zu row%s above the table skipped as a title, from line %zu: %s.",
+                        titles, titles == 1 ? " was" : "s were", sw_sample_row(sample, 0)->line,
+                        first);
+    }
+}
+
+/* Files that were joined end to end repeat their header. */
+static bool repeats_header(const sw_plan *plan, const sw_row *row)
+{
+    int a = plan->column[SW_COLUMN_A], b = plan->column[SW_COLUMN_B];
+    return plan->header.count > 0 &&
+           g_str_equal(sw_row_get(row, a), sw_row_get(&plan->header, a)) &&
+           g_str_equal(sw_row_get(row, b), sw_row_get(&plan->header, b)) &&
+           g_str_equal(sw_row_get(row, plan->column[SW_COLUMN_WEIGHT]),
+                       sw_row_get(&plan->header, plan->column[SW_COLUMN_WEIGHT]));
+}
+
+static bool read_rows(sw_reading *r, const sw_layout *layout, const sw_sample *sample,
+                      sw_plan *plan, GError **error)
+{
+    size_t skipped_lines = plan->first_row ? sw_sample_row(sample, plan->first_row - 1)->line : 0;
+    g_auto(sw_table) table = {.source = r->source,
+                              .delimiter = plan->delimiter,
+                              .one_line = layout != &sw_edge_list_layout};
+    while (sw_table_next(&table)) {
+        r->line = table.row.line;
+        if (table.row.comment || r->line <= skipped_lines)
+            continue;
+        if (repeats_header(plan, &table.row))
+            sw_reading_drop(r, SW_DROP_REPEATED_HEADER);
+        else if (!layout->row(r, plan, &table.row, error))
+            return false;
+    }
+    r->line = 0;
+    return sw_table_finish(&table, error) && (!layout->finish || layout->finish(r, plan, error));
+}
+
+bool sw_layout_read(sw_reading *r, GError **error)
+{
+    const sw_network_options *options = r->options;
+    g_autoptr(sw_sample) sample = sw_sample_take(r->source, 0);
+    g_auto(sw_plan) plan = {.delimiter = sample->delimiter};
+    /* Chosen columns make any table a plain edge list. */
+    bool plain = !options->format && (options->columns || options->header);
+    const sw_layout *layout = plain ? &sw_edge_list_layout : choose_layout(r, sample, &plan);
+    if (!layout)
+        return sw_reading_fail(r, error, "it lacks the header of --network-format %s",
+                               options->format);
+    if (layout != &sw_edge_list_layout && (options->columns || options->header))
+        return sw_fail(error, SW_ERROR_USAGE, "--columns and --header are for plain edge lists");
+    if (!layout->filters && (options->taxon || options->interaction_type))
+        return sw_source_fail(r->source, 0, error, SW_ERROR_USAGE,
+                              "--taxon and --interaction-type are for BioGRID and MITAB files, "
+                              "and this is read as: %s",
+                              layout->label);
+    if (layout == &sw_edge_list_layout && !sw_edge_list_plan(r, sample, &plan, error))
+        return false;
+    if (layout->delimiter)
+        plan.delimiter = layout->delimiter;
+    r->decimal_comma = sw_sample_decimal_comma(sample, plan.column[SW_COLUMN_WEIGHT]);
+    report_plan(r, layout, sample, &plan);
+    return read_rows(r, layout, sample, &plan, error);
+}

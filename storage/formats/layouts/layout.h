@@ -1,0 +1,53 @@
+/* The table reader for networks, and what it is told about each layout. */
+#pragma once
+
+#include "storage/formats/reading.h"
+#include "storage/formats/text/table.h"
+
+enum { SW_COLUMN_A, SW_COLUMN_B, SW_COLUMN_WEIGHT, SW_COLUMN_OWN, SW_MAX_COLUMNS = 20 };
+
+/* Where things are in one file. */
+typedef struct {
+    sw_row header;              /* in line with the rows; its count is 0 if there is none */
+    size_t first_row;           /* the first row of data in the sample */
+    int column[SW_MAX_COLUMNS]; /* -1 where absent; from SW_COLUMN_OWN on, the layout's own */
+    size_t width;               /* the fields that a row is expected to have */
+    char delimiter;
+    uint64_t promised_rows, size; /* from Matrix Market's size line */
+} sw_plan;
+
+typedef struct {
+    const char *name;  /* for --network-format */
+    const char *label; /* for the report */
+    /* The headings (see sw_row_find) of each column. A header with the first two, and with column
+     * `telltale`, marks the layout. */
+    const char *headings[SW_MAX_COLUMNS];
+    int telltale;
+    /* For layouts that may have no header: whether the text looks like this, and its columns,
+     * numbered from 1. */
+    bool (*fits)(const sw_sample *sample, const char *file_name);
+    int positions[SW_MAX_COLUMNS];
+    char delimiter; /* 0 if it varies */
+    bool filters;   /* it knows interaction types and species */
+    bool (*row)(sw_reading *reading, sw_plan *plan, const sw_row *row, GError **error);
+    bool (*finish)(sw_reading *reading, const sw_plan *plan, GError **error); /* may be NULL */
+} sw_layout;
+
+/* Those with a fixed form, in the order in which they are tried. Ends in NULL. */
+extern const sw_layout *const sw_layouts[];
+
+/* Any other table of edges. */
+extern const sw_layout sw_edge_list_layout;
+
+/* Finds the title rows, header and columns of a plain edge list. */
+bool sw_edge_list_plan(sw_reading *reading, const sw_sample *sample, sw_plan *plan, GError **error);
+
+/* Takes a row's two nodes and its weight from the plan's columns. */
+bool sw_edge_list_row(sw_reading *reading, sw_plan *plan, const sw_row *row, GError **error);
+
+/* Sets the plan's header to a row that outlives it, without a leading "#" and after `shift` empty
+ * headings. */
+void sw_plan_set_header(sw_plan *plan, const sw_row *row, size_t shift);
+
+/* Reads the source as whichever layout it has. */
+bool sw_layout_read(sw_reading *reading, GError **error);

@@ -1,0 +1,8 @@
+/* The gene sets and node classes that are stored with a network. */
+#pragma once
+
+#include "storage/formats/reading.h"
+
+/* Reads the files that the options name, against the network's names. Fills its `gene_sets` and
+ * `classes`, and adds to the report. */
+bool sw_libraries_read(sw_reading *reading, sw_network *network, GError **error);

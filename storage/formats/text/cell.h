@@ -1,0 +1,26 @@
+/* What the text of one field means. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Drops white space, including the no-break and zero-width kinds, from both ends of
+ * text[0 .. length), in place. Writes a NUL at the new end. */
+char *sw_cell_trim(char *text, size_t length);
+
+/* Reads a whole cell as a decimal number, which may be infinite but is never NaN. */
+bool sw_cell_number(const char *text, bool decimal_comma, double *value);
+
+bool sw_cell_is_number(const char *text, bool decimal_comma);
+
+/* Whether a cell is empty, or one of the ways to write that: NA, NaN, #N/A, "-" and so on. */
+bool sw_cell_is_missing(const char *text);
+
+/* Whether a heading is one of the `words`, which are in lower case and separated by "|". Only
+ * letters and digits count, so "Gene.Name" is "genename". Gives the word's place, or -1. */
+int sw_cell_which(const char *heading, const char *words);
+
+static inline bool sw_cell_is(const char *heading, const char *words)
+{
+    return sw_cell_which(heading, words) >= 0;
+}

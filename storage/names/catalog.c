@@ -1,0 +1,113 @@
+#include "storage/names/catalog.h"
+
+#include "core/alloc.h"
+#include "storage/formats/text/cell.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+sw_catalog *sw_catalog_new(void)
+{
+    sw_catalog *catalog = g_new(sw_catalog, 1);
+    catalog->genes = g_array_new(false, false, sizeof(sw_gene));
+    catalog->aliases = g_array_new(false, false, sizeof(sw_alias));
+    catalog->gene_of_id = g_hash_table_new(g_str_hash, g_str_equal);
+    catalog->text = g_string_chunk_new(1 << 16);
+    return catalog;
+}
+
+void sw_catalog_free(sw_catalog *catalog)
+{
+    if (!catalog)
+        return;
+    g_array_unref(catalog->genes);
+    g_array_unref(catalog->aliases);
+    g_hash_table_unref(catalog->gene_of_id);
+    g_string_chunk_free(catalog->text);
+    g_free(catalog);
+}
+
+uint32_t sw_catalog_find(const sw_catalog *catalog, const char *id)
+{
+    /* Values are one above the gene, so a miss wraps round to SW_NO_NODE. */
+    return GPOINTER_TO_UINT(g_hash_table_lookup(catalog->gene_of_id, id)) - 1;
+}
+
+static bool has_control_character(const char *text)
+{
+    for (; *text; text++)
+        if (g_ascii_iscntrl(*text))
+            return true;
+    return false;
+}
+
+uint32_t sw_catalog_intern(sw_catalog *catalog, const char *id, GError **error)
+{
+    uint32_t known = sw_catalog_find(catalog, id);
+    if (known != SW_NO_NODE)
+        return known;
+    if (catalog->genes->len == SW_MAX_GENES) {
+        sw_fail(error, SW_ERROR_LIMIT, "more than the limit of %u nodes", SW_MAX_GENES);
+    } else if (strlen(id) > SW_MAX_NAME_BYTES) {
+        sw_fail(error, SW_ERROR_LIMIT, "a name is longer than the limit of %d bytes",
+                SW_MAX_NAME_BYTES);
+    } else if (!*id) {
+        sw_fail(error, SW_ERROR_INPUT, "a name is empty");
+    } else if (has_control_character(id)) {
+        sw_fail(error, SW_ERROR_INPUT, "a name holds a tab, line break or control character");
+    } else {
+        char *copy = g_string_chunk_insert(catalog->text, id);
+        sw_gene gene = {.id = copy, .node = SW_NO_NODE};
+        g_array_append_val(catalog->genes, gene);
+        g_hash_table_insert(catalog->gene_of_id, copy, GUINT_TO_POINTER(catalog->genes->len));
+        return catalog->genes->len - 1;
+    }
+    return SW_NO_NODE;
+}
+
+const char *sw_catalog_keep(sw_catalog *catalog, const char *text)
+{
+    if (sw_cell_is_missing(text) || strlen(text) > SW_MAX_NAME_BYTES || has_control_character(text))
+        return NULL;
+    return g_string_chunk_insert(catalog->text, text);
+}
+
+void sw_catalog_alias(sw_catalog *catalog, uint32_t gene, const char *text, sw_rank rank)
+{
+    GArray *aliases = catalog->aliases;
+    /* STRING lists an alias once for each of its sources, on neighbouring lines. */
+    sw_alias *last = aliases->len ? &g_array_index(aliases, sw_alias, aliases->len - 1) : NULL;
+    if (last && last->gene == gene && g_str_equal(last->text, text)) {
+        last->rank = MIN(last->rank, rank);
+        return;
+    }
+    /* One past the limit is kept, for sw_catalog_pack to refuse. */
+    sw_alias alias = {aliases->len <= SW_MAX_ALIASES ? sw_catalog_keep(catalog, text) : NULL, gene,
+                      rank};
+    if (alias.text)
+        g_array_append_val(aliases, alias);
+}
+
+void sw_catalog_aliases(sw_catalog *catalog, uint32_t gene, const char *cell, sw_rank rank)
+{
+    g_autofree char *copy = g_strdup(cell);
+    for (char *rest = copy, *part; (part = strsep(&rest, "|"));)
+        sw_catalog_alias(catalog, gene, sw_cell_trim(part, strlen(part)), rank);
+}
+
+static int by_id(const void *a, const void *b, void *catalog)
+{
+    return strcmp(sw_catalog_gene(catalog, *(const uint32_t *)a)->id,
+                  sw_catalog_gene(catalog, *(const uint32_t *)b)->id);
+}
+
+uint32_t *sw_catalog_order(const sw_catalog *catalog, GError **error)
+{
+    uint32_t count = catalog->genes->len, *order = sw_new(uint32_t, count, error);
+    if (!order)
+        return NULL;
+    for (uint32_t gene = 0; gene < count; gene++)
+        order[gene] = gene;
+    qsort_r(order, count, sizeof *order, by_id, (void *)catalog);
+    return order;
+}

@@ -1,0 +1,115 @@
+#include "storage/names/gmt.h"
+
+#include "storage/formats/text/table.h"
+
+#include <string.h>
+
+/* GMT is tab-separated, but a spreadsheet may have saved it with commas or semicolons. */
+static char find_delimiter(const sw_source *source)
+{
+    size_t length;
+    const char *head = sw_source_head(source, &length);
+    if (memchr(head, '\t', length))
+        return '\t';
+    g_autoptr(sw_sample) sample = sw_sample_take(source, 0);
+    return sample->delimiter == ' ' ? '\t' : sample->delimiter;
+}
+
+static bool is_node(const sw_names *names, const char *text)
+{
+    uint32_t node;
+    return sw_names_resolve(names, text, &node, NULL) == SW_MATCHED &&
+           (g_str_equal(sw_names_display(names, node), text) ||
+            g_str_equal(sw_names_id(names, node), text));
+}
+
+/* Some files go straight from the name to the members: most of their second fields are nodes. */
+static bool has_descriptions(const sw_names *names, const sw_source *source, char delimiter)
+{
+    g_autoptr(sw_sample) sample = sw_sample_take(source, delimiter);
+    size_t nodes = 0;
+    for (size_t r = 0; r < sample->rows->len; r++) {
+        const sw_row *row = sw_sample_row(sample, r);
+        const char *second = sw_row_get(row, 1);
+        /* A set of a regulator's targets may be described by that regulator's name. */
+        nodes += is_node(names, second) && !strstr(row->field[0], second);
+    }
+    return 2 * nodes <= sample->rows->len;
+}
+
+/* Enrichr writes a member as "TP53,1.0". */
+static void add_member(const sw_names *names, sw_list *list, char *member)
+{
+    char *comma = strrchr(member, ',');
+    uint32_t node;
+    if (comma && strchr(comma, '.') && sw_cell_is_number(comma + 1, false) &&
+        sw_names_resolve(names, member, &node, NULL) == SW_UNKNOWN)
+        *comma = '\0';
+    if (*member)
+        sw_list_add(list, member, NULL);
+}
+
+static int by_text(const void *a, const void *b, G_GNUC_UNUSED void *data)
+{
+    return strcmp(a, b);
+}
+
+bool sw_gmt_read(const sw_names *names, sw_source *source, sw_gmt_visit visit, void *data,
+                 GError **error)
+{
+    g_auto(sw_table) table = {
+        .source = source, .delimiter = find_delimiter(source), .one_line = true};
+    bool described = has_descriptions(names, source, table.delimiter);
+    /* A tree, because the names come from users and could be chosen to collide in a hash table. */
+    g_autoptr(GTree) lines = g_tree_new_full(by_text, NULL, g_free, NULL);
+    while (sw_table_next(&table)) {
+        const sw_row *row = &table.row;
+        if (row->comment)
+            continue;
+        if (row->written < 2 || !*row->field[0])
+            return sw_source_fail(source, row->line, error, SW_ERROR_INPUT,
+                                  "a gene set needs a name, a description and its members, "
+                                  "separated by tabs");
+        size_t earlier = GPOINTER_TO_SIZE(g_tree_lookup(lines, row->field[0]));
+        if (earlier)
+            return sw_source_fail(source, row->line, error, SW_ERROR_INPUT,
+                                  "the set \"%.80s\" is also on line %zu; rename one",
+                                  row->field[0], earlier);
+        if (g_tree_nnodes(lines) == SW_MAX_SETS)
+            return sw_source_fail(source, row->line, error, SW_ERROR_LIMIT,
+                                  "more than the limit of %d sets", SW_MAX_SETS);
+        g_tree_insert(lines, g_strdup(row->field[0]), GSIZE_TO_POINTER(row->line));
+        sw_list *members = sw_list_new(names);
+        for (size_t i = 1 + described; i < row->count; i++)
+            add_member(names, members, row->field[i]);
+        if (!visit(data, row->field[0], described ? sw_row_get(row, 1) : "", members, error))
+            return false;
+    }
+    return sw_table_finish(&table, error) &&
+           (g_tree_nnodes(lines) > 0 ||
+            sw_source_fail(source, 0, error, SW_ERROR_INPUT, "no gene sets found"));
+}
+
+static void group_free(void *data)
+{
+    sw_group *group = data;
+    g_free(group->name);
+    g_free(group->description);
+    sw_list_free(group->members);
+    g_free(group);
+}
+
+static bool add_group(void *groups, const char *name, const char *description, sw_list *members,
+                      G_GNUC_UNUSED GError **error)
+{
+    sw_group group = {g_strdup(name), g_strdup(description), members};
+    g_ptr_array_add(groups, g_memdup2(&group, sizeof group));
+    return true;
+}
+
+GPtrArray *sw_gmt_parse(const sw_names *names, const char *text, size_t length, GError **error)
+{
+    g_autoptr(sw_source) source = sw_source_from_text(NULL, text, length);
+    g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func(group_free);
+    return sw_gmt_read(names, source, add_group, groups, error) ? g_steal_pointer(&groups) : NULL;
+}

@@ -1,0 +1,257 @@
+/* Writes a catalog as the names block. */
+#include "storage/names/catalog.h"
+
+#include "core/alloc.h"
+#include "storage/names/block.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* An alias of more genes than this is ambiguous whichever are kept. It bounds a lookup's cost. */
+enum { MAX_RUN_KEYS = 64 };
+
+/* Genes in the block's order: nodes, then the others by id. */
+typedef struct {
+    sw_catalog *catalog;
+    uint32_t node_count, count;
+    uint32_t *gene_at, *place_of;
+} packing;
+
+static const sw_gene *gene_at(const packing *p, uint32_t place)
+{
+    return sw_catalog_gene(p->catalog, p->gene_at[place]);
+}
+
+static const char *display_of(const sw_gene *gene)
+{
+    return gene->name ? gene->name : gene->id;
+}
+
+static bool is_variant(const sw_gene *gene)
+{
+    sw_name_buffer bare;
+    strcpy(bare, gene->id);
+    return strchr(bare, '-') && sw_name_strip(bare) && !strchr(bare, '-');
+}
+
+/* Lower has the better right to a shared name: nodes, the network's own species, whole proteins. */
+static unsigned standing(const sw_gene *gene)
+{
+    return 4u * gene->foreign + 2u * (gene->node == SW_NO_NODE) + is_variant(gene);
+}
+
+/* Leaves a name only with a gene that has the best right to it alone. The others answer to it as a
+ * symbol if they tie for the best, and as a synonym if not. */
+static void settle_names(sw_catalog *catalog)
+{
+    typedef struct {
+        unsigned standing, holders;
+    } right;
+    g_autoptr(GHashTable) rights = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    for (uint32_t i = 0; i < catalog->genes->len; i++) {
+        const sw_gene *gene = sw_catalog_gene(catalog, i);
+        if (!gene->name)
+            continue;
+        right *best = g_hash_table_lookup(rights, gene->name), own = {standing(gene), 1};
+        if (!best || own.standing < best->standing)
+            g_hash_table_insert(rights, (char *)gene->name, g_memdup2(&own, sizeof own));
+        else
+            best->holders += own.standing == best->standing;
+    }
+    for (uint32_t i = 0; i < catalog->genes->len; i++) {
+        sw_gene *gene = sw_catalog_gene(catalog, i);
+        if (!gene->name)
+            continue;
+        const right *best = g_hash_table_lookup(rights, gene->name);
+        uint32_t owner = sw_catalog_find(catalog, gene->name);
+        bool leads = standing(gene) == best->standing;
+        if (leads && best->holders == 1 && (owner == SW_NO_NODE || owner == i))
+            continue;
+        sw_catalog_alias(catalog, i, gene->name, leads ? SW_RANK_SYMBOL : SW_RANK_SYNONYM);
+        gene->name = NULL;
+    }
+}
+
+static void add_own_names(sw_catalog *catalog)
+{
+    for (uint32_t i = 0; i < catalog->genes->len; i++) {
+        const sw_gene *gene = sw_catalog_gene(catalog, i);
+        sw_alias own[] = {{gene->id, i, SW_RANK_NAME}, {gene->name, i, SW_RANK_NAME}};
+        g_array_append_vals(catalog->aliases, own, gene->name ? 2 : 1);
+        sw_name_buffer bare;
+        strcpy(bare, gene->id);
+        while (sw_name_strip(bare))
+            sw_catalog_alias(catalog, i, bare,
+                             is_variant(gene) ? SW_RANK_PREVIOUS : SW_RANK_STABLE);
+    }
+}
+
+static int by_key(const void *left, const void *right)
+{
+    const sw_alias *a = left, *b = right;
+    int order = g_ascii_strcasecmp(a->text, b->text);
+    if (order == 0)
+        order = (int)a->rank - (int)b->rank;
+    if (order == 0)
+        order = (int)a->gene - (int)b->gene;
+    return order ? order : strcmp(a->text, b->text);
+}
+
+static bool is_redundant(const sw_alias *alias, const sw_alias *run, size_t run_keys)
+{
+    if (run_keys >= MAX_RUN_KEYS)
+        return alias->rank > SW_RANK_NAME;
+    for (size_t i = 0; i < run_keys; i++)
+        if (run[i].gene == alias->gene && g_str_equal(run[i].text, alias->text))
+            return true;
+    return false;
+}
+
+/* Turns the aliases into sorted, distinct keys whose `gene` is a place. Returns the count of runs.
+ */
+static uint32_t sort_keys(const packing *p)
+{
+    GArray *aliases = p->catalog->aliases;
+    sw_alias *keys = (sw_alias *)aliases->data;
+    for (guint i = 0; i < aliases->len; i++) {
+        sw_name_buffer folded;
+        keys[i].gene = p->place_of[keys[i].gene];
+        if (!g_str_is_ascii(keys[i].text) && sw_name_fold(keys[i].text, folded))
+            keys[i].text = g_string_chunk_insert(p->catalog->text, folded);
+    }
+    qsort(keys, aliases->len, sizeof *keys, by_key);
+    uint32_t kept = 0, run = 0, runs = 0;
+    for (guint i = 0; i < aliases->len; i++) {
+        if (i == 0 || g_ascii_strcasecmp(keys[i].text, keys[run].text) != 0) {
+            run = kept;
+            runs++;
+        }
+        if (!is_redundant(&keys[i], keys + run, kept - run))
+            keys[kept++] = keys[i];
+    }
+    g_array_set_size(aliases, kept);
+    return runs;
+}
+
+/* The block's text. With no `start`, it only counts. */
+typedef struct {
+    char *start;
+    size_t bytes;
+} text_writer;
+
+static uint32_t put_text(text_writer *text, const char *string)
+{
+    size_t offset = text->bytes, size = strlen(string) + 1;
+    if (text->start)
+        memcpy(text->start + offset, string, size);
+    text->bytes += size;
+    return (uint32_t)offset;
+}
+
+static void put_genes(const packing *p, sw_block_gene *genes, text_writer *text)
+{
+    uint32_t empty = put_text(text, "");
+    for (uint32_t place = 0; place < p->count; place++) {
+        const sw_gene *gene = gene_at(p, place);
+        sw_block_gene stored = {.id = put_text(text, gene->id), .description = empty};
+        stored.display = gene->name ? put_text(text, gene->name) : stored.id;
+        if (gene->description && place < p->node_count)
+            stored.description = put_text(text, gene->description);
+        if (genes)
+            genes[place] = stored;
+    }
+}
+
+static void put_slot(sw_names *block, const char *text, uint32_t key)
+{
+    sw_name_buffer folded;
+    if (!sw_name_fold(text, folded))
+        return;
+    uint32_t tag, slot = sw_block_slot(block, folded, &tag);
+    while (block->slots[slot])
+        slot = (slot + 1) % block->size.slot_count;
+    ((uint32_t *)block->slots)[slot] = tag | (key + 1);
+}
+
+/* With no `block`, it only counts the text. */
+static void put_keys(const packing *p, sw_names *block, text_writer *text)
+{
+    const sw_alias *aliases = (const sw_alias *)p->catalog->aliases->data;
+    uint32_t count = p->catalog->aliases->len, offset = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const sw_alias *alias = &aliases[i];
+        const sw_gene *gene = gene_at(p, alias->gene);
+        if (g_str_equal(alias->text, gene->id))
+            offset = block ? block->genes[alias->gene].id : 0;
+        else if (g_str_equal(alias->text, display_of(gene)))
+            offset = block ? block->genes[alias->gene].display : 0;
+        else if (i == 0 || !g_str_equal(alias->text, alias[-1].text))
+            offset = put_text(text, alias->text);
+        if (!block)
+            continue;
+        sw_block_key *key = (sw_block_key *)&block->keys[i];
+        *key = (sw_block_key){offset, alias->gene & 0xFFFFFFF, alias->rank & 7,
+                              i + 1 < count && g_ascii_strcasecmp(alias->text, alias[1].text) == 0};
+        if (i == 0 || !key[-1].run_continues)
+            put_slot(block, alias->text, i);
+    }
+}
+
+static int by_display(const void *a, const void *b, void *block)
+{
+    return strcmp(sw_names_display(block, *(const uint32_t *)a),
+                  sw_names_display(block, *(const uint32_t *)b));
+}
+
+static void put_ranks(sw_names *block, uint32_t *scratch)
+{
+    uint32_t count = block->size.node_count;
+    for (uint32_t node = 0; node < count; node++)
+        scratch[node] = node;
+    qsort_r(scratch, count, sizeof *scratch, by_display, block);
+    for (uint32_t rank = 0; rank < count; rank++)
+        ((uint32_t *)block->ranks)[scratch[rank]] = rank;
+}
+
+GBytes *sw_catalog_pack(sw_catalog *catalog, uint32_t node_count, GError **error)
+{
+    uint32_t count = catalog->genes->len;
+    g_autofree uint32_t *order = sw_catalog_order(catalog, error);
+    g_autofree uint32_t *genes = sw_new(uint32_t, count, error);
+    g_autofree uint32_t *places = sw_new(uint32_t, count, error);
+    if (!order || !genes || !places)
+        return NULL;
+    packing p = {catalog, node_count, count, genes, places};
+    settle_names(catalog);
+    add_own_names(catalog);
+    sw_names block = {.size = {.node_count = node_count, .gene_count = count}};
+    for (uint32_t i = 0, next = node_count; i < count; i++) {
+        const sw_gene *gene = sw_catalog_gene(catalog, order[i]);
+        places[order[i]] = gene->node != SW_NO_NODE ? gene->node : next++;
+        genes[places[order[i]]] = order[i];
+        block.size.have_ids |= gene->node != SW_NO_NODE && !g_str_equal(display_of(gene), gene->id);
+    }
+    bool too_many = catalog->aliases->len > SW_MAX_ALIASES;
+    uint32_t runs = sort_keys(&p);
+    text_writer text = {0};
+    put_genes(&p, NULL, &text);
+    put_keys(&p, NULL, &text);
+    if (too_many || text.bytes > UINT32_MAX) {
+        sw_fail(error, SW_ERROR_LIMIT, "more than the limit of %u names and aliases, or 4 GiB",
+                SW_MAX_ALIASES);
+        return NULL;
+    }
+    block.size.key_count = catalog->aliases->len;
+    block.size.slot_count = runs + runs / 2 + 1;
+    block.size.text_bytes = (uint32_t)text.bytes;
+    char *bytes = sw_new0(char, sw_block_bytes(&block.size), error);
+    if (!bytes)
+        return NULL;
+    memcpy(bytes, &block.size, sizeof block.size);
+    sw_block_lay_out(&block, bytes);
+    text = (text_writer){.start = (char *)block.text};
+    put_genes(&p, (sw_block_gene *)block.genes, &text);
+    put_keys(&p, &block, &text);
+    put_ranks(&block, order);
+    return g_bytes_new_take(bytes, sw_block_bytes(&block.size));
+}
