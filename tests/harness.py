@@ -120,9 +120,9 @@ class Server(Client):
     """`seedwalk serve ARGS` on a free port, and a first client of it. As a context manager it
     stops the server and requires a clean exit, which is how a sanitizer's report fails a test."""
 
-    def __init__(self, *args, **options):
+    def __init__(self, *args, program=(SEEDWALK, "serve"), **options):
         self._log = tempfile.NamedTemporaryFile(prefix="seedwalk-log-")
-        command = [str(SEEDWALK), "serve", "--port=0", *map(str, args)]
+        command = [*program, "--port=0", *map(str, args)]
         self.process = subprocess.Popen(
             command, stdout=subprocess.PIPE, stderr=self._log, text=True, **options
         )

@@ -2,18 +2,17 @@
 #pragma once
 
 #include "server/api/api.h"
-#include "server/http/catalog.h"
 #include "server/http/guard/access.h"
 #include "server/http/guard/lanes.h"
 #include "server/http/observe/metrics.h"
+#include "server/http/roster.h"
 
 #define SW_HTTP_CLIENT_GONE 499 /* nginx's status for it */
 
 typedef struct {
     const sw_server_options *options;
     sw_access *access;
-    sw_catalog *catalog;
-    sw_cache *cache;
+    sw_roster *roster;
     sw_connections *connections;
     sw_metrics *metrics;
     sw_lanes lanes;
@@ -33,6 +32,7 @@ typedef struct {
     const char *label;               /* the route's name in logs and metrics */
     const void *target;              /* the asset or the analysis, for the routes of those */
     sw_served *network;              /* for routes below one */
+    sw_cache *cache;                 /* while it is answered */
     const char *allow;               /* the methods to name in a 405 */
     char network_name[NAME_MAX + 1]; /* for the log */
 

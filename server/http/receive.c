@@ -60,7 +60,8 @@ static bool append_body(sw_exchange *x, const char *chunk, size_t length, GError
             x->body_capacity = capacity;
         }
     }
-    if (total > x->body_capacity || !sw_connections_reserve(x->service->connections, length))
+    if (total > x->body_capacity ||
+        !sw_connections_reserve(x->service->connections, x->body_length, length))
         return sw_fail(error, SW_ERROR_BUSY,
                        "the server has no room for another large request now; try again shortly");
     memcpy(x->body + x->body_length, chunk, length);

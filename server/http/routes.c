@@ -32,7 +32,7 @@ static bool answer_health(sw_exchange *x, GError **error)
 static bool answer_metrics(sw_exchange *x, G_GNUC_UNUSED GError **error)
 {
     sw_service *service = x->service;
-    g_autoptr(GPtrArray) networks = sw_catalog_list(service->catalog);
+    g_autoptr(GPtrArray) networks = sw_roster_list(service->roster);
     const struct {
         const char *name, *help;
         size_t value;
@@ -41,7 +41,9 @@ static bool answer_metrics(sw_exchange *x, G_GNUC_UNUSED GError **error)
         {"seedwalk_connections", "Open connections.", sw_connections_count(service->connections)},
         {"seedwalk_running_requests", "Analyses under way.", (size_t)service->lanes.running},
         {"seedwalk_slow_requests", "Places taken in the slow lane.", (size_t)service->lanes.slow},
-        {"seedwalk_cache_bytes", "Memory in the cache.", sw_cache_used_bytes(service->cache)},
+        {"seedwalk_body_bytes", "Memory in request bodies.",
+         sw_connections_body_bytes(service->connections)},
+        {"seedwalk_cache_bytes", "Memory in the cache.", sw_cache_used_bytes(x->cache)},
         {"seedwalk_reloads_total", "Reloads done.", service->reloads},
         {"seedwalk_refused_indexes_total", "Bad files met by reloads.", service->refused_indexes},
     };
@@ -99,7 +101,7 @@ static bool answer_preflight(sw_exchange *x, G_GNUC_UNUSED GError **error)
 
 static bool answer_networks(sw_exchange *x, G_GNUC_UNUSED GError **error)
 {
-    g_autoptr(GPtrArray) list = sw_catalog_list(x->service->catalog);
+    g_autoptr(GPtrArray) list = sw_roster_list(x->service->roster);
     json_t *networks = json_array();
     for (guint i = 0; i < list->len; i++)
         json_array_append_new(networks, sw_index_describe(((sw_served *)list->pdata[i])->index));
@@ -177,7 +179,7 @@ static bool analyse(sw_exchange *x, const sw_control *control, GError **error)
     json_t *fields = decode(x, x->target, error);
     if (!fields)
         return false;
-    sw_context context = {x->network->index, x->service->cache, control};
+    sw_context context = {x->network->index, x->cache, control};
     g_autoptr(sw_reply) reply = sw_api_run(x->target, &context, fields, error);
     json_decref(fields);
     if (!reply)
@@ -190,7 +192,7 @@ static bool analyse(sw_exchange *x, const sw_control *control, GError **error)
 static bool answer_analysis(sw_exchange *x, GError **error)
 {
     sw_job job;
-    sw_job_begin(&job, &x->service->lanes, x->connection);
+    sw_job_begin(&job, &x->service->lanes, x->connection, x->network);
     bool ok = analyse(x, &job.control, error);
     sw_job_explain(&job, error);
     sw_job_end(&job);
@@ -309,17 +311,21 @@ bool sw_routes_resolve(sw_exchange *x, GError **error)
                        "the server has %d connections, its limit (--max-connections); "
                        "try again shortly",
                        x->service->options->max_connections);
-    return !network || (x->network = sw_catalog_find(x->service->catalog, network, error));
+    return !network || (x->network = sw_roster_find(x->service->roster, network, error));
 }
 
 bool sw_routes_answer(sw_exchange *x, GError **error)
 {
+    g_autoptr(sw_shared_cache) shared = sw_roster_cache(x->service->roster);
+    x->cache = shared->cache;
     if (x->network && !sw_served_check(x->network, error))
         return false;
     bool ok = x->route->answer(x, error);
-    if (x->network && !sw_served_check(x->network, NULL)) {
+    g_autoptr(GError) changed = NULL;
+    if (x->network && !sw_served_check(x->network, &changed)) {
         g_clear_error(error);
-        return sw_fail(error, SW_ERROR_BUSY, "the index was written over during the request");
+        g_propagate_error(error, g_steal_pointer(&changed));
+        return false;
     }
     return ok;
 }

@@ -92,7 +92,7 @@ static bool is_draining(void *service)
 
 static guint network_count(sw_service *service)
 {
-    g_autoptr(GPtrArray) list = sw_catalog_list(service->catalog);
+    g_autoptr(GPtrArray) list = sw_roster_list(service->roster);
     return list->len;
 }
 
@@ -100,7 +100,7 @@ static void reload(void *data, G_GNUC_UNUSED void *unused)
 {
     sw_service *service = data;
     sw_control control = {.threads = 1, .stopped = is_draining, .data = service};
-    size_t refused = sw_catalog_reload(service->catalog, &control);
+    size_t refused = sw_roster_reload(service->roster, &control);
     service->refused_indexes += refused;
     service->reloads++;
     sw_log(refused ? "warning" : "info", "reloaded", "{sisi}", "networks",
@@ -125,7 +125,7 @@ static gboolean on_tick(void *data)
 {
     supervisor *s = data;
     sw_connections_cut_overdue(s->service->connections);
-    if (sw_catalog_overwritten(s->service->catalog))
+    if (sw_roster_overwritten(s->service->roster))
         on_reload(s);
     return G_SOURCE_CONTINUE;
 }
@@ -200,19 +200,18 @@ bool sw_server_run(const sw_server_options *options, void (*ready)(const char *l
                    GError **error)
 {
     prepare_process(options);
-    g_autoptr(sw_catalog) catalog = sw_catalog_new(options->paths, error);
-    if (!catalog)
+    g_autoptr(sw_roster) roster =
+        sw_roster_new(options->paths, (size_t)options->cache_mb << 20, error);
+    if (!roster)
         return false;
     listener l = {.socket = -1};
     g_autoptr(sw_access) access =
         listen_on(options, &l, error) ? sw_access_new(options, l.loopback, error) : NULL;
     bool ok = access != NULL;
     if (ok) {
-        g_autoptr(sw_cache) cache = sw_cache_new((size_t)options->cache_mb << 20);
         sw_service service = {.options = options,
                               .access = access,
-                              .catalog = catalog,
-                              .cache = cache,
+                              .roster = roster,
                               .connections = sw_connections_new(options),
                               .metrics = sw_metrics_new()};
         sw_lanes_init(&service.lanes, options);

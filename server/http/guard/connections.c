@@ -7,7 +7,8 @@
 
 #define GRACE_SECONDS 2.0 /* to deliver a refusal */
 #define LATELY_SECONDS 0.25
-#define LARGEST_BODIES 8 /* held at once */
+#define SMALL_BODY_BYTES 65536 /* always fits, so that uploads never shut short requests out */
+#define LARGEST_BODIES 8       /* held at once */
 
 struct sw_connections {
     const sw_server_options *options;
@@ -30,8 +31,7 @@ sw_connections *sw_connections_new(const sw_server_options *options)
     g_mutex_init(&connections->lock);
     size_t largest = (size_t)options->max_body_mb << 20;
     size_t affordable = MIN(sw_alloc_available_bytes() / 16, LARGEST_BODIES * largest);
-    /* With room beside the largest body, so that one upload does not shut small requests out. */
-    connections->body_budget_bytes = MAX(affordable, largest + largest / 4);
+    connections->body_budget_bytes = MAX(affordable, largest);
     return connections;
 }
 
@@ -93,17 +93,23 @@ bool sw_connections_active(sw_connections *connections)
     return false;
 }
 
-bool sw_connections_reserve(sw_connections *connections, size_t bytes)
+bool sw_connections_reserve(sw_connections *connections, size_t held, size_t more)
 {
-    if (atomic_fetch_add(&connections->body_bytes, bytes) + bytes <= connections->body_budget_bytes)
+    size_t total = atomic_fetch_add(&connections->body_bytes, more) + more;
+    if (total <= connections->body_budget_bytes || held + more <= SMALL_BODY_BYTES)
         return true;
-    sw_connections_release(connections, bytes);
+    sw_connections_release(connections, more);
     return false;
 }
 
 void sw_connections_release(sw_connections *connections, size_t bytes)
 {
     connections->body_bytes -= bytes;
+}
+
+size_t sw_connections_body_bytes(sw_connections *connections)
+{
+    return connections->body_bytes;
 }
 
 void sw_connection_set_busy(sw_connection *connection, bool busy)

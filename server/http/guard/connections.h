@@ -31,9 +31,11 @@ void sw_connections_cut_overdue(sw_connections *connections);
 /* Whether a request is under way, or a connection was in use so lately that one may be. */
 bool sw_connections_active(sw_connections *connections);
 
-/* Counts `bytes` against what all request bodies together may take; false if they do not fit. */
-bool sw_connections_reserve(sw_connections *connections, size_t bytes);
+/* Counts `more` bytes of a body that has `held` so far against what all bodies together may take.
+ * False if they do not fit. */
+bool sw_connections_reserve(sw_connections *connections, size_t held, size_t more);
 void sw_connections_release(sw_connections *connections, size_t bytes);
+size_t sw_connections_body_bytes(sw_connections *connections);
 
 /* A connection is busy from a request's headers to the end of its reply. */
 void sw_connection_set_busy(sw_connection *connection, bool busy);

@@ -7,6 +7,7 @@
 #define FAST_PLACES_PER_THREAD 2
 #define SHORT_SECONDS 0.1 /* of work, estimated or done, in the fast lane */
 #define LONG_SECONDS 1.0  /* of estimated work, from which a slow place is needed */
+#define POLL_US 20000     /* between looks at the client and the file */
 #define NICENESS 10       /* a tenth of a short request's share of a processor */
 
 void sw_lanes_init(sw_lanes *lanes, const sw_server_options *options)
@@ -74,14 +75,20 @@ static bool is_overdue(const sw_job *job)
 static bool stopped(void *data)
 {
     sw_job *job = data;
-    if ((double)(g_get_monotonic_time() - job->began_us) < SHORT_SECONDS * G_USEC_PER_SEC)
-        return false;
-    if (g_thread_self() == job->thread)
+    gint64 spent_us = g_get_monotonic_time() - job->began_us;
+    if (spent_us > (gint64)(SHORT_SECONDS * G_USEC_PER_SEC) && g_thread_self() == job->thread)
         leave_fast_lane(job);
-    return job->lanes->abandoned || is_overdue(job) || sw_connection_gone(job->connection);
+    if (spent_us - job->polled_us < POLL_US)
+        return false;
+    if (job->lanes->abandoned || is_overdue(job) || sw_connection_gone(job->connection) ||
+        !sw_served_check(job->network, NULL))
+        return true;
+    job->polled_us = spent_us;
+    return false;
 }
 
-void sw_job_begin(sw_job *job, sw_lanes *lanes, const sw_connection *connection)
+void sw_job_begin(sw_job *job, sw_lanes *lanes, const sw_connection *connection,
+                  const sw_served *network)
 {
     while (sem_wait(&lanes->fast_places) != 0)
         continue; /* interrupted by a signal */
@@ -93,6 +100,7 @@ void sw_job_begin(sw_job *job, sw_lanes *lanes, const sw_connection *connection)
                     .data = job},
         .lanes = lanes,
         .connection = connection,
+        .network = network,
         .thread = g_thread_self(),
         .began_us = g_get_monotonic_time(),
     };

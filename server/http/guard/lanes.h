@@ -7,6 +7,7 @@
 
 #include "core/control.h"
 #include "server/http/guard/connections.h"
+#include "server/http/roster.h"
 
 #include <semaphore.h>
 
@@ -22,8 +23,10 @@ typedef struct {
     sw_control control;
     sw_lanes *lanes;
     const sw_connection *connection;
+    const sw_served *network;
     GThread *thread;
     gint64 began_us;
+    _Atomic gint64 polled_us; /* since then */
     double work_seconds;
     bool slow;
     /* The thread's priority was lowered. It cannot be raised again without privilege, so the
@@ -36,7 +39,8 @@ void sw_lanes_init(sw_lanes *lanes, const sw_server_options *options);
 void sw_lanes_clear(sw_lanes *lanes);
 
 /* Waits for a place and fills `job`, whose control is then to govern the work. */
-void sw_job_begin(sw_job *job, sw_lanes *lanes, const sw_connection *connection);
+void sw_job_begin(sw_job *job, sw_lanes *lanes, const sw_connection *connection,
+                  const sw_served *network);
 
 /* Replaces SW_ERROR_CANCELLED by the reason for it. */
 void sw_job_explain(const sw_job *job, GError **error);

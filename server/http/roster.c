@@ -1,16 +1,61 @@
-#include "server/http/catalog.h"
+#include "server/http/roster.h"
 
 #include "server/http/observe/log.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
-struct sw_catalog {
+struct sw_roster {
     char **paths;
     GMutex lock;
     GPtrArray *list;
+    sw_shared_cache *shared;
+    unsigned faults_seen;
 };
+
+static atomic_uint faults; /* a signal handler can reach nothing but a global */
+
+/* A mapped file that shrinks, or whose disk fails, raises SIGBUS in whatever reads it. The reader
+ * goes on with a page of zeros, and the count has its result thrown away and the files reopened. */
+static void survive_fault(int number, siginfo_t *fault, G_GNUC_UNUSED void *context)
+{
+    size_t page_bytes = (size_t)getpagesize();
+    char *page = (char *)fault->si_addr - (uintptr_t)fault->si_addr % page_bytes;
+    faults++;
+    if (fault->si_code != BUS_ADRERR ||
+        mmap(page, page_bytes, PROT_READ, MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) ==
+            MAP_FAILED) {
+        signal(number, SIG_DFL);
+        raise(number);
+    }
+}
+
+static sw_shared_cache *new_shared_cache(size_t bytes)
+{
+    sw_shared_cache *shared = g_atomic_rc_box_new(sw_shared_cache);
+    shared->cache = sw_cache_new(bytes);
+    return shared;
+}
+
+static void clear_shared_cache(void *shared)
+{
+    sw_cache_free(((sw_shared_cache *)shared)->cache);
+}
+
+void sw_shared_cache_unref(sw_shared_cache *shared)
+{
+    g_atomic_rc_box_release_full(shared, clear_shared_cache);
+}
+
+sw_shared_cache *sw_roster_cache(sw_roster *roster)
+{
+    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&roster->lock);
+    return g_atomic_rc_box_acquire(roster->shared);
+}
 
 static void clear_served(void *data)
 {
@@ -35,17 +80,19 @@ static bool is_same_file(const struct stat *a, const struct stat *b)
 static bool is_current(const sw_served *served)
 {
     struct stat now;
-    return stat(served->path, &now) == 0 && is_same_file(&now, &served->opened);
+    return served->faults == faults && stat(served->path, &now) == 0 &&
+           is_same_file(&now, &served->opened);
 }
 
 bool sw_served_check(const sw_served *served, GError **error)
 {
     struct stat now;
-    if (fstat(served->fd, &now) == 0 && is_same_file(&now, &served->opened))
+    if (served->faults == faults && fstat(served->fd, &now) == 0 &&
+        is_same_file(&now, &served->opened))
         return true;
     return sw_fail(error, SW_ERROR_BUSY,
-                   "the index of '%s' was written over while in use; it returns to service once "
-                   "the file is whole",
+                   "an index file was written over or became unreadable; '%s' returns to service "
+                   "once it has been verified",
                    sw_index_name(served->index));
 }
 
@@ -54,6 +101,7 @@ static sw_served *open_served(const char *path, const sw_control *control, GErro
 {
     g_autoptr(sw_served) served = g_atomic_rc_box_new0(sw_served);
     served->path = g_strdup(path);
+    served->faults = faults;
     served->fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (served->fd < 0 || fstat(served->fd, &served->opened) != 0) {
         sw_fail(error, SW_ERROR_IO, "%s: %s", path, g_strerror(errno));
@@ -161,52 +209,64 @@ static GPtrArray *new_list(void)
     return g_ptr_array_new_with_free_func((GDestroyNotify)sw_served_unref);
 }
 
-sw_catalog *sw_catalog_new(char **paths, GError **error)
+sw_roster *sw_roster_new(char **paths, size_t cache_bytes, GError **error)
 {
-    g_autoptr(sw_catalog) catalog = g_new0(sw_catalog, 1);
-    g_mutex_init(&catalog->lock);
-    catalog->paths = paths;
-    catalog->list = new_list();
+    sigaction(SIGBUS, &(struct sigaction){.sa_sigaction = survive_fault, .sa_flags = SA_SIGINFO},
+              NULL);
+    g_autoptr(sw_roster) roster = g_new0(sw_roster, 1);
+    g_mutex_init(&roster->lock);
+    roster->paths = paths;
+    roster->shared = new_shared_cache(cache_bytes);
+    roster->list = new_list();
     g_autoptr(GPtrArray) none = new_list();
-    scan s = {.old = none, .list = catalog->list};
+    scan s = {.old = none, .list = roster->list};
     for (char **path = paths; *path; path++)
         if (!add_path(&s, *path, error))
             return NULL;
-    if (catalog->list->len == 0) {
+    if (roster->list->len == 0) {
         sw_fail(error, SW_ERROR_INPUT,
                 "%s holds no usable index (*.swx); make one with seedwalk build", paths[0]);
         return NULL;
     }
-    return g_steal_pointer(&catalog);
+    return g_steal_pointer(&roster);
 }
 
-void sw_catalog_free(sw_catalog *catalog)
+void sw_roster_free(sw_roster *roster)
 {
-    g_ptr_array_unref(catalog->list);
-    g_mutex_clear(&catalog->lock);
-    g_free(catalog);
+    g_ptr_array_unref(roster->list);
+    sw_shared_cache_unref(roster->shared);
+    g_mutex_clear(&roster->lock);
+    g_free(roster);
 }
 
-size_t sw_catalog_reload(sw_catalog *catalog, const sw_control *control)
+size_t sw_roster_reload(sw_roster *roster, const sw_control *control)
 {
-    g_autoptr(GPtrArray) old = sw_catalog_list(catalog);
+    g_autoptr(GPtrArray) old = sw_roster_list(roster);
     scan s = {.old = old, .control = control, .list = new_list()};
-    for (char **path = catalog->paths; *path; path++) {
+    for (char **path = roster->paths; *path; path++) {
         GError *refusal = NULL;
         if (!add_path(&s, *path, &refusal))
             log_refusal(&s, &refusal);
     }
-    g_mutex_lock(&catalog->lock);
-    g_ptr_array_unref(catalog->list);
-    catalog->list = s.list;
-    g_mutex_unlock(&catalog->lock);
+    bool tainted = false;
+    for (guint i = 0; i < old->len; i++)
+        tainted |= !sw_served_check(old->pdata[i], NULL);
+    g_autoptr(sw_shared_cache) shared = tainted ? roster->shared : NULL;
+    g_mutex_lock(&roster->lock);
+    if (tainted)
+        roster->shared = new_shared_cache(sw_cache_budget_bytes(shared->cache));
+    g_ptr_array_unref(roster->list);
+    roster->list = s.list;
+    g_mutex_unlock(&roster->lock);
     return s.bad_count;
 }
 
-bool sw_catalog_overwritten(sw_catalog *catalog)
+bool sw_roster_overwritten(sw_roster *roster)
 {
-    g_autoptr(GPtrArray) list = sw_catalog_list(catalog);
-    bool overwritten = false;
+    g_autoptr(GPtrArray) list = sw_roster_list(roster);
+    unsigned count = faults;
+    bool overwritten = count != roster->faults_seen;
+    roster->faults_seen = count;
     for (guint i = 0; i < list->len; i++) {
         sw_served *served = list->pdata[i];
         struct stat now;
@@ -218,15 +278,15 @@ bool sw_catalog_overwritten(sw_catalog *catalog)
     return overwritten;
 }
 
-GPtrArray *sw_catalog_list(sw_catalog *catalog)
+GPtrArray *sw_roster_list(sw_roster *roster)
 {
-    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&catalog->lock);
-    return g_ptr_array_ref(catalog->list);
+    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&roster->lock);
+    return g_ptr_array_ref(roster->list);
 }
 
-sw_served *sw_catalog_find(sw_catalog *catalog, const char *name, GError **error)
+sw_served *sw_roster_find(sw_roster *roster, const char *name, GError **error)
 {
-    g_autoptr(GPtrArray) list = sw_catalog_list(catalog);
+    g_autoptr(GPtrArray) list = sw_roster_list(roster);
     sw_served *served = named(list, name);
     if (served)
         return g_atomic_rc_box_acquire(served);

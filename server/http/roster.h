@@ -1,0 +1,59 @@
+/* The networks in service. A reload swaps the list; requests keep what they hold. */
+#pragma once
+
+#include "core/cache.h"
+#include "storage/index/index.h"
+
+#include <sys/stat.h>
+
+typedef struct {
+    sw_index *index;
+    char *path;
+    int fd;
+    struct stat opened; /* the file as it was then */
+    struct stat seen;   /* and at the last sw_roster_overwritten */
+    unsigned faults;    /* reads of mapped files that had failed by then */
+} sw_served;
+
+void sw_served_unref(sw_served *served);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(sw_served, sw_served_unref)
+
+/* Fails with SW_ERROR_BUSY if the file has been written over where it lies, as by cp, or could
+ * not be read. Whatever was computed from it since the last successful check must then be thrown
+ * away. */
+bool sw_served_check(const sw_served *served, GError **error);
+
+typedef struct sw_roster sw_roster;
+
+/* Opens index files, and the *.swx of folders; `paths` is borrowed. A bad file in a folder is
+ * logged and left out. Fails on a bad file that was named, or if nothing is left to serve. */
+sw_roster *sw_roster_new(char **paths, size_t cache_bytes, GError **error);
+
+void sw_roster_free(sw_roster *roster);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(sw_roster, sw_roster_free)
+
+/* Reads the paths again. A new or changed file is verified in full before it enters service; if
+ * it is bad, the old one stays. Returns how many were bad. One call at a time. */
+size_t sw_roster_reload(sw_roster *roster, const sw_control *control);
+
+/* Whether a file in service was written over, or failed to be read, since the last call. Main
+ * thread only. */
+bool sw_roster_overwritten(sw_roster *roster);
+
+/* A reference to the current list of sw_served, which never changes. Safe from any thread. */
+GPtrArray *sw_roster_list(sw_roster *roster);
+
+/* The cache that all networks share. It is replaced with a network that failed sw_served_check,
+ * since it may hold what was computed from the wrong bytes. */
+typedef struct {
+    sw_cache *cache;
+} sw_shared_cache;
+
+/* A reference, to be taken before sw_served_check. Safe from any thread. */
+sw_shared_cache *sw_roster_cache(sw_roster *roster);
+
+void sw_shared_cache_unref(sw_shared_cache *shared);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(sw_shared_cache, sw_shared_cache_unref)
+
+/* A reference to one network, or SW_ERROR_NOT_FOUND. Safe from any thread. */
+sw_served *sw_roster_find(sw_roster *roster, const char *name, GError **error);
