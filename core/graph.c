@@ -3,9 +3,10 @@
 #include "core/alloc.h"
 
 #include <float.h>
+#include <math.h>
 #include <string.h>
 
-/* The stored form: this header, then strength, weight, start, neighbour and class_start. */
+/* The stored form: this header, then strength, root, weight, start, neighbour and class_start. */
 typedef struct {
     uint32_t node_count, class_count, edge_count, weighted;
 } header;
@@ -13,7 +14,7 @@ typedef struct {
 static size_t stored_bytes(const header *h)
 {
     size_t n = h->node_count, ends = 2 * (size_t)h->edge_count;
-    return sizeof *h + sizeof(double) * (n + (h->weighted ? ends : 0)) +
+    return sizeof *h + sizeof(double) * (2 * n + (h->weighted ? ends : 0)) +
            sizeof(uint32_t) * (n + 1 + ends + h->class_count + 1);
 }
 
@@ -31,8 +32,9 @@ sw_graph *sw_graph_from_bytes(GBytes *bytes, GError **error)
     graph->class_count = h->class_count;
     graph->edge_count = h->edge_count;
     graph->strength = (const double *)(h + 1);
-    graph->weight = h->weighted ? graph->strength + h->node_count : NULL;
-    graph->start = (const uint32_t *)(graph->strength + h->node_count + (h->weighted ? ends : 0));
+    graph->root = graph->strength + h->node_count;
+    graph->weight = h->weighted ? graph->root + h->node_count : NULL;
+    graph->start = (const uint32_t *)(graph->root + h->node_count + (h->weighted ? ends : 0));
     graph->neighbour = graph->start + h->node_count + 1;
     graph->class_start = graph->neighbour + ends;
     graph->bytes = g_bytes_ref(bytes);
@@ -104,6 +106,8 @@ static bool fill_rows(sw_graph *graph, const sw_edge *edges, const uint32_t *nod
             ((double *)graph->strength)[v] += weight;
         }
     }
+    for (uint32_t v = 0; v < n; v++)
+        ((double *)graph->root)[v] = sqrt(graph->strength[v]);
     return true;
 }
 

@@ -21,6 +21,7 @@ typedef struct {
     const uint32_t *neighbour;   /* ascending within a node */
     const double *weight;        /* beside `neighbour`, in (0, 1]; NULL when all are 1 */
     const double *strength;      /* the sum of each node's weights */
+    const double *root;          /* the square root of each strength */
     const uint32_t *class_start; /* degree class c is the nodes class_start[c] .. [c + 1] */
     GBytes *bytes;
 } sw_graph;

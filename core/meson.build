@@ -5,10 +5,36 @@ endif
 core_needs = [glib, cholmod, dependency('openblas'), dependency('lapacke'), dependency('openmp'),
   cc.find_library('m')]
 
-core_sources = files('alloc.c', 'control.c', 'error.c', 'graph.c')
+core_sources = files('alloc.c', 'cache.c', 'control.c', 'dispatch.c', 'error.c', 'graph.c', 'sort.c')
+core_sources += files('kernel/direct.c', 'kernel/measure.c', 'kernel/series.c', 'kernel/solver.c',
+  'kernel/system.c')
+core_sources += files('rows/columns.c', 'rows/select.c', 'rows/source.c')
+core_sources += files('null/draws.c', 'null/exact.c', 'null/model.c', 'null/sampled.c',
+  'null/statistics.c', 'null/sums.c', 'null/tail.c')
+
+# These are built once for each instruction set; vector/dispatch.h chooses at run time.
+vector_sources = files(
+  'vector/null.c',
+  'vector/rows.c',
+  'vector/substitute.c',
+  'vector/sweep.c',
+)
+instruction_sets = {'baseline': []}
+if host_machine.cpu_family() == 'x86_64'
+  instruction_sets += {
+    'avx2': ['-DSW_BUILD_AVX2', '-mavx2', '-mfma'],
+    'avx512': ['-DSW_BUILD_AVX512', '-mavx512f', '-mavx512vl', '-mavx512bw', '-mavx512dq', '-mfma',
+      '-mprefer-vector-width=512'],
+  }
+endif
+vector_libraries = []
+foreach name, flags : instruction_sets
+  vector_libraries += static_library(name, vector_sources, c_args: flags + '-ffp-contract=fast',
+    include_directories: root, dependencies: core_needs)
+endforeach
 
 core = declare_dependency(
   link_with: static_library('core', core_sources, include_directories: root,
-    dependencies: core_needs),
+    link_whole: vector_libraries, dependencies: core_needs),
   include_directories: root,
   dependencies: core_needs)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/control.h"
+#include "core/rows/stored.h"
 #include "storage/names/names.h"
 #include "storage/names/sets.h"
 
@@ -18,7 +19,7 @@ sw_index *sw_index_ref(sw_index *index);
 void sw_index_unref(sw_index *index);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sw_index, sw_index_unref)
 
-/* Checks every record's checksum, and sampled rows against the graph. */
+/* Checks every byte of the file, and sampled rows against the graph. */
 bool sw_index_verify(const sw_index *index, const sw_control *control, GError **error);
 
 /* What these lend lives as long as the index. */
@@ -27,6 +28,10 @@ const sw_graph *sw_index_graph(const sw_index *index);
 const sw_names *sw_index_names(const sw_index *index);
 const sw_sets *sw_index_gene_sets(const sw_index *index);
 const sw_sets *sw_index_classes(const sw_index *index);
+const char *sw_index_checksum(const sw_index *index); /* of the graph and its names */
+
+/* The indexed kernels, from 0 until NULL. The first of a kind is that kind's default. */
+const sw_stored *sw_index_kernel(const sw_index *index, size_t number);
 
 /* A new object: name, nodes, edges, checksum, what is indexed, and the network's `report`. */
 json_t *sw_index_describe(const sw_index *index);

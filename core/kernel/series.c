@@ -1,0 +1,205 @@
+#include "core/kernel/series.h"
+
+#include "core/alloc.h"
+
+#include <math.h>
+#include <string.h>
+
+struct sw_series {
+    const sw_system *system;
+    sw_operator a;
+    bool single; /* float is accurate enough */
+    size_t sweeps;
+    double *coefficient; /* sweeps + 1 */
+};
+
+/* c[k] = 2 decay^k / sqrt(1 - radius²), and half that for k = 0 */
+static double resolvent_decay(double radius)
+{
+    return radius / (1 + sqrt(1 - radius * radius));
+}
+
+size_t sw_series_sweeps(const sw_system *system)
+{
+    double digits = log(2 / system->tolerance), tau = system->steepness;
+    if (system->kernel.kind != SW_KERNEL_HEAT) /* the terms left out sum to below 2 decay^(k+1) */
+        return (size_t)MAX(1, ceil(digits / -log(resolvent_decay(system->radius))) - 1);
+    /* Heat's coefficients are the Skellam distribution; this is its Chernoff bound. */
+    double k = MAX(2, floor(sqrt(2 * tau * digits)));
+    while (k * asinh(k / tau) - hypot(k, tau) + tau < digits)
+        k++;
+    return (size_t)k - 1;
+}
+
+/* c[k] = 2 exp(-tau) I_k(tau), by Miller's recurrence for the ratios of Bessel functions. */
+static void fill_heat(double tau, size_t sweeps, double *c)
+{
+    double ratio = 0, sum = 1;
+    for (size_t k = 2 * sweeps + 20; k > 0; k--) {
+        ratio = tau / (2 * (double)k + tau * ratio);
+        if (k <= sweeps)
+            c[k] = ratio;
+    }
+    c[0] = 2;
+    for (size_t k = 1; k <= sweeps; k++)
+        sum += c[k] *= c[k - 1];
+    c[0] = 1;
+    for (size_t k = 0; k <= sweeps; k++)
+        c[k] /= sum;
+}
+
+static double *coefficients(const sw_system *system, size_t sweeps, GError **error)
+{
+    double *c = sw_new(double, sweeps + 1, error);
+    if (c && system->kernel.kind == SW_KERNEL_HEAT) {
+        fill_heat(system->steepness, sweeps, c);
+    } else if (c) {
+        double decay = resolvent_decay(system->radius);
+        c[0] = 1 / sqrt(1 - system->radius * system->radius);
+        for (size_t k = 1; k <= sweeps; k++)
+            c[k] = c[k - 1] * decay * (k == 1 ? 2 : 1);
+    }
+    return c;
+}
+
+/* Clenshaw's recurrence, b[k] = c[k] y + 2 A b[k+1] - b[k+2], in two zeroed buffers. */
+typedef struct {
+    sw_sweep *sweep;
+    void (*add_source)(const void *source, double scale, void *b);
+    const void *source;
+    void *b[2];
+} recurrence;
+
+/* Leaves the result in b[0]. */
+static bool run(const sw_series *s, const recurrence *r, const sw_control *control, GError **error)
+{
+    r->add_source(r->source, s->coefficient[s->sweeps], r->b[s->sweeps % 2]);
+    for (size_t k = s->sweeps; k-- > 0;) {
+        if (k % 16 == 15 && !sw_control_check(control, error))
+            return false;
+        r->sweep(&s->a, k ? 2 : 1, r->b[(k + 1) % 2], r->b[k % 2]);
+        r->add_source(r->source, s->coefficient[k], r->b[k % 2]);
+    }
+    return true;
+}
+
+typedef struct {
+    const double *y;
+    size_t n;
+} column;
+
+static void add_column(const void *source, double scale, void *b)
+{
+    const column *c = source;
+    for (size_t v = 0; v < c->n; v++)
+        ((double *)b)[v] += scale * c->y[v];
+}
+
+bool sw_series_column(const sw_system *system, double *x, const sw_control *control, GError **error)
+{
+    size_t n = system->a.graph->node_count, sweeps = sw_series_sweeps(system);
+    g_autofree double *coefficient = coefficients(system, sweeps, error);
+    g_autofree double *b = sw_new0(double, 2 * n, error);
+    if (!coefficient || !b)
+        return false;
+    sw_series series = {system, system->a, false, sweeps, coefficient};
+    recurrence r = {SW_VECTOR(sw_sweep_column), add_column, &(column){x, n}, {b, b + n}};
+    if (!run(&series, &r, control, error))
+        return false;
+    memcpy(x, b, n * sizeof *x);
+    return true;
+}
+
+static bool suits_float(const sw_system *system)
+{
+    return system->steepness <= 4 && system->strength_span <= 1e9;
+}
+
+double sw_series_panel_seconds(const sw_system *system)
+{
+    const sw_graph *graph = system->a.graph;
+    double entries = 2 * (double)graph->edge_count + 4 * (double)graph->node_count;
+    return (double)sw_series_sweeps(system) * entries * (suits_float(system) ? 0.7e-9 : 1.5e-9);
+}
+
+sw_series *sw_series_new(const sw_system *system, GError **error)
+{
+    const sw_graph *graph = system->a.graph;
+    sw_series s = {system, system->a, suits_float(system), sw_series_sweeps(system), NULL};
+    g_autofree double *coefficient = coefficients(system, s.sweeps, error);
+    if (!coefficient)
+        return NULL;
+    if (s.single && graph->weight) {
+        float *weight = sw_new(float, 2 * graph->edge_count, error);
+        if (!weight)
+            return NULL;
+        for (size_t i = 0; i < 2 * graph->edge_count; i++)
+            weight[i] = (float)graph->weight[i];
+        s.a.float_weight = weight;
+    }
+    s.coefficient = g_steal_pointer(&coefficient);
+    return g_memdup2(&s, sizeof s);
+}
+
+void sw_series_free(sw_series *series)
+{
+    if (!series)
+        return;
+    g_free((float *)series->a.float_weight);
+    g_free(series->coefficient);
+    g_free(series);
+}
+
+size_t sw_series_scratch_bytes(const sw_series *series)
+{
+    /* In float, the panel itself is one of the two buffers. */
+    return series->a.graph->node_count * SW_LANES *
+           (series->single ? sizeof(float) : 2 * sizeof(double));
+}
+
+typedef struct {
+    const sw_series *series;
+    const sw_pulse *pulses;
+    size_t count;
+} pulse_list;
+
+static void add_pulses(const void *source, double scale, void *b)
+{
+    const pulse_list *list = source;
+    for (const sw_pulse *p = list->pulses; p < list->pulses + list->count; p++) {
+        double x = scale * p->weight * list->series->system->right[p->node];
+        if (list->series->single)
+            ((float *)b)[p->node * SW_LANES + p->lane] += (float)x;
+        else
+            ((double *)b)[p->node * SW_LANES + p->lane] += x;
+    }
+}
+
+bool sw_series_panel(const sw_series *series, const sw_pulse *pulses, size_t count, float *panel,
+                     void *scratch, const sw_control *control, GError **error)
+{
+    size_t n = series->a.graph->node_count;
+    double *wide = scratch;
+    recurrence r = {.add_source = add_pulses, .source = &(pulse_list){series, pulses, count}};
+    r.sweep = series->single ? SW_VECTOR(sw_sweep_floats) : SW_VECTOR(sw_sweep_doubles);
+    r.b[0] = series->single ? (void *)panel : wide;
+    r.b[1] = series->single ? scratch : wide + n * SW_LANES;
+    memset(panel, 0, n * SW_LANES * sizeof *panel);
+    memset(scratch, 0, sw_series_scratch_bytes(series));
+    if (!run(series, &r, control, error))
+        return false;
+    /* No entry of S is negative; one that comes out so is the series' error. */
+    for (size_t v = 0; v < n; v++) {
+        double left = series->system->left[v];
+        float *out = panel + v * SW_LANES;
+        if (series->single) {
+#pragma omp simd
+            for (size_t l = 0; l < SW_LANES; l++)
+                out[l] = (float)left * (out[l] > 0 ? out[l] : 0);
+        } else {
+            for (size_t l = 0; l < SW_LANES; l++)
+                out[l] = (float)(left * MAX(wide[v * SW_LANES + l], 0));
+        }
+    }
+    return true;
+}

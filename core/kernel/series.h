@@ -1,0 +1,33 @@
+/* f(A) as a Chebyshev series: the iterative way to every kernel. */
+#pragma once
+
+#include "core/kernel/system.h"
+
+/* One entry of a sparse right-hand side of a panel. */
+typedef struct {
+    uint32_t node, lane;
+    double weight; /* not negative */
+} sw_pulse;
+
+/* How many products with A reach the system's tolerance. */
+size_t sw_series_sweeps(const sw_system *system);
+
+/* Overwrites x with f(A) x. */
+bool sw_series_column(const sw_system *system, double *x, const sw_control *control,
+                      GError **error);
+
+typedef struct sw_series sw_series;
+
+/* It borrows `system`. */
+sw_series *sw_series_new(const sw_system *system, GError **error);
+
+void sw_series_free(sw_series *series);
+
+/* The estimated processor time of one panel. */
+double sw_series_panel_seconds(const sw_system *system);
+
+size_t sw_series_scratch_bytes(const sw_series *series);
+
+/* panel = S pulses, for the graph's nodes. Safe from any thread that has its own scratch. */
+bool sw_series_panel(const sw_series *series, const sw_pulse *pulses, size_t count, float *panel,
+                     void *scratch, const sw_control *control, GError **error);

@@ -1,0 +1,76 @@
+#include "core/null/draws.h"
+
+#include "core/alloc.h"
+#include "core/random.h"
+
+#include <math.h>
+#include <string.h>
+
+/* The drawable nodes, bin after bin. */
+static uint32_t *list_members(const sw_model *model, GError **error)
+{
+    uint32_t *members = sw_new(uint32_t, model->graph->node_count, error);
+    g_autofree size_t *next = g_new0(size_t, model->bin_count + 1);
+    for (size_t bin = 0; bin < model->bin_count; bin++)
+        next[bin + 1] = next[bin] + model->bins[bin].size;
+    for (uint32_t v = 0; members && v < model->graph->node_count; v++)
+        if (model->bin_of[v] != SW_NO_BIN)
+            members[next[model->bin_of[v]]++] = v;
+    return members;
+}
+
+sw_draws *sw_draws_new(const sw_model *model, size_t count, uint64_t rng_seed, GError **error)
+{
+    if (count > SW_DRAWN_LIMIT / model->seed_count) {
+        sw_fail(error, SW_ERROR_LIMIT,
+                "draws: %zu draws of %zu seeds are more than the limit of %zu drawn nodes; use at "
+                "most %zu", count, model->seed_count, SW_DRAWN_LIMIT, SW_DRAWN_LIMIT / model->seed_count);
+        return NULL;
+    }
+    g_autoptr(sw_draws) draws = g_new(sw_draws, 1);
+    draws->count = count;
+    draws->nodes = sw_new(uint32_t, count * model->seed_count, error);
+    draws->spare = sw_new(uint32_t, count * model->bin_count, error);
+    g_autofree uint32_t *members = list_members(model, error);
+    if (!draws->nodes || !draws->spare || !members)
+        return NULL;
+    sw_random random = {rng_seed};
+    uint32_t *drawn = draws->nodes, *spare = draws->spare;
+    for (size_t d = 0; d < count; d++) {
+        uint32_t *deck = members;
+        for (const sw_bin *bin = model->bins; bin < model->bins + model->bin_count; bin++) {
+            uint32_t dealt = MIN(bin->seed_count + 1, bin->size);
+            for (uint32_t i = 0; i < dealt; i++) {
+                uint32_t other = i + sw_random_below(&random, bin->size - i), node = deck[other];
+                deck[other] = deck[i];
+                deck[i] = node;
+            }
+            memcpy(drawn, deck, bin->seed_count * sizeof *deck);
+            drawn += bin->seed_count;
+            *spare++ = deck[dealt - 1];
+            deck += bin->size;
+        }
+    }
+    return g_steal_pointer(&draws);
+}
+
+void sw_draws_free(sw_draws *draws)
+{
+    if (!draws)
+        return;
+    g_free(draws->nodes);
+    g_free(draws->spare);
+    g_free(draws);
+}
+
+void sw_draws_conclude(const sw_sample *sample, size_t draws, bool two_sided, uint32_t node,
+                       sw_statistics *s)
+{
+    s->expected[node] = sample->mean;
+    s->sd[node] = sqrt(sample->variance);
+    if (sample->variance == 0)
+        return;
+    s->z[node] = (s->score[node] - sample->mean) / s->sd[node];
+    size_t hits = two_sided ? MIN(sample->upper_hits, sample->lower_hits) : sample->upper_hits;
+    s->p[node] = MIN(1, (two_sided ? 2 : 1) * (double)(1 + hits) / (double)(1 + draws));
+}

@@ -1,0 +1,29 @@
+/* Monte Carlo: random seed sets from a reference model. */
+#pragma once
+
+#include "core/null/statistics.h"
+
+/* The most that draws × seeds may be. */
+#define SW_DRAWN_LIMIT ((size_t)50000000)
+
+typedef struct {
+    size_t count;
+    uint32_t *nodes; /* in draw d, the model's seed i moves to nodes[d * seed_count + i] */
+    uint32_t *spare; /* spare[d * bin_count + bin] is one more member of that bin, if it has one */
+} sw_draws;
+
+/* The same seed gives the same draws on every machine. Fails with SW_ERROR_LIMIT. */
+sw_draws *sw_draws_new(const sw_model *model, size_t count, uint64_t rng_seed, GError **error);
+
+void sw_draws_free(sw_draws *draws);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(sw_draws, sw_draws_free)
+
+/* What the draws showed of one target. */
+typedef struct {
+    double mean, variance;
+    size_t upper_hits, lower_hits; /* draws at least, and at most, as large as the observed score */
+} sw_sample;
+
+/* Sets a node's expected, sd, z and p from its score and its sample. */
+void sw_draws_conclude(const sw_sample *sample, size_t draws, bool two_sided, uint32_t node,
+                       sw_statistics *statistics);

@@ -1,0 +1,8 @@
+/* The closed forms: every node's mean, sd, z and p from the stored sums and contributors. */
+#pragma once
+
+#include "core/null/statistics.h"
+
+/* Fills them in from the scores, all in T and the model's weights. */
+bool sw_exact_test(sw_source *source, const sw_model *model, const sw_test *test,
+                   sw_statistics *statistics, GError **error);

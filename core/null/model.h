@@ -1,0 +1,65 @@
+/* A reference model: bins of nodes, inside each of which the seed weights are permuted. */
+#pragma once
+
+#include "core/rows/source.h"
+
+#define SW_NO_BIN UINT32_MAX
+
+typedef enum { SW_BINS_NEAREST_DEGREE, SW_BINS_FIXED_DEGREE, SW_BINS_UNIFORM } sw_binning;
+
+/* The arrays have one entry a node, may be NULL, and are borrowed by the model. */
+typedef struct {
+    sw_binning binning;
+    uint32_t min_bin_size;
+    const bool *background;  /* who can be drawn; seeds outside it are added */
+    const uint32_t *stratum; /* each below the number of nodes */
+} sw_model_options;
+
+/* A run of degree classes in one stratum. Only bins that hold seeds are kept. */
+typedef struct {
+    uint32_t stratum, first_class, end_class;
+    uint32_t size;                   /* members, seeds included */
+    uint32_t first_seed, seed_count; /* in the model's `seeds` */
+} sw_bin;
+
+typedef struct {
+    const sw_graph *graph;
+    sw_model_options options;
+    size_t bin_count, seed_count;
+    sw_bin *bins;      /* by stratum, then by degree */
+    sw_seed *seeds;    /* by bin, then by falling weight */
+    uint32_t *bin_of;  /* for each node; SW_NO_BIN where it cannot be drawn */
+    uint32_t *seed_of; /* for each node, its place in `seeds`, or SW_NO_NODE */
+    /* With a background or strata: the background's nodes by stratum, then by degree. */
+    uint32_t *population;
+    size_t population_size;
+    /* The weights are the user's divided by this, so that the largest in size is 1 or -1, and
+     * they are positive unless `two_sided`. */
+    double unit;
+    bool two_sided;
+} sw_model;
+
+/* `seeds` are distinct, and not all of weight 0. O(nodes + seeds log seeds). */
+sw_model *sw_model_new(const sw_graph *graph, const sw_seed *seeds, size_t count,
+                       const sw_model_options *options, GError **error);
+
+void sw_model_free(sw_model *model);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(sw_model, sw_model_free)
+
+/* The weights of one bin, with zeros for the members that are not seeds. Summing T[v,u] y_u over
+ * a bin, where a = Σ T and b = Σ T², has mean a·mean and variance (b - a²/size)·variance. */
+typedef struct {
+    double size, reciprocal; /* N, and 1/N or 0 */
+    double mean, variance;   /* s1/N, and (s2 - s1²/N)/(N - 1) or 0 */
+} sw_law;
+
+/* The law of a bin of `size` members whose seeds, by falling weight, are these. */
+sw_law sw_law_of(size_t size, const sw_seed *seeds, size_t count);
+
+/* b - a²/N, or 0 where only rounding is left: that of the float rows, or of subtracting from a
+ * running sum of squares as large as `running`. */
+static inline double sw_spread(double a, double b, double reciprocal, double running)
+{
+    double spread = b - a * a * reciprocal;
+    return spread > 1e-12 * b + 4e-15 * running ? spread : 0;
+}

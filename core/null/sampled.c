@@ -1,0 +1,175 @@
+/* All draws are scored against one panel of targets at a time, which stays in the cache. */
+#include "core/null/sampled.h"
+
+#include "core/alloc.h"
+#include "core/null/draws.h"
+#include "core/vector/null.h"
+
+#include <math.h>
+
+enum { CHUNK = 256 }; /* draws whose scores are held at once */
+
+/* Scores are added in float, so those this close to the observed one, relative to it, are ties. */
+static const double ROUNDING = 2e-6;
+
+typedef struct {
+    sw_source *source;
+    const sw_model *model;
+    bool conditional;
+    double least_variance;
+    sw_draws *draws;
+    uint32_t *seed_nodes;
+    float *weight;
+    uint32_t *targets;
+    size_t target_count;
+    /* Where each node was drawn, as rising places in draws->nodes: visits[start[v] .. [v + 1]). */
+    uint32_t *start, *visits;
+    sw_statistics *out;
+} job;
+
+static void clear_job(job *j)
+{
+    sw_draws_free(j->draws);
+    g_free(j->seed_nodes);
+    g_free(j->weight);
+    g_free(j->targets);
+    g_free(j->start);
+    g_free(j->visits);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(job, clear_job)
+
+static bool index_visits(job *j, GError **error)
+{
+    size_t n = j->model->graph->node_count, total = j->draws->count * j->model->seed_count;
+    j->start = sw_new0(uint32_t, n + 2, error);
+    j->visits = sw_new(uint32_t, total, error);
+    if (!j->start || !j->visits)
+        return false;
+    for (size_t i = 0; i < total; i++)
+        j->start[j->draws->nodes[i] + 2]++;
+    for (size_t v = 0; v < n; v++)
+        j->start[v + 2] += j->start[v + 1];
+    for (uint32_t i = 0; i < total; i++)
+        j->visits[j->start[j->draws->nodes[i] + 1]++] = i;
+    return true;
+}
+
+/* Swaps a target's own weight back into place in draws first .. end: it goes home from where it
+ * fell, and whatever weight fell on the target goes there instead. A weight of 0 fell on the bin's
+ * spare node. T[v,v] is 0 in `column`. Returns the sum of squares of what was taken away. */
+static double swap_back(const job *j, uint32_t v, const float *column, size_t first, size_t end,
+                        uint32_t *visit, float *scores)
+{
+    size_t size = j->model->seed_count;
+    uint32_t seed = j->model->seed_of[v];
+    const sw_draws *draws = j->draws;
+    for (; *visit < j->start[v + 1] && j->visits[*visit] < end * size; ++*visit) {
+        size_t d = j->visits[*visit] / size;
+        size_t there = seed != SW_NO_NODE ? draws->nodes[d * size + seed]
+                                          : draws->spare[d * j->model->bin_count + j->model->bin_of[v]];
+        scores[(d - first) * SW_LANES] += j->weight[j->visits[*visit] % size] * column[there * SW_LANES];
+    }
+    double squares = 0;
+    for (size_t d = first; seed != SW_NO_NODE && d < end; d++) {
+        float own = j->weight[seed] * column[draws->nodes[d * size + seed] * SW_LANES];
+        scores[(d - first) * SW_LANES] -= own;
+        squares += (double)own * own;
+    }
+    return squares;
+}
+
+static void scale_panel(const sw_source *source, float *panel)
+{
+    int power = source->measure->seed_power;
+    for (size_t u = 0; power && u < source->graph->node_count; u++) {
+        float scale = (float)sw_degree_power(source->graph, u, power);
+#pragma omp simd
+        for (size_t l = 0; l < SW_LANES; l++)
+            panel[u * SW_LANES + l] *= scale;
+    }
+}
+
+static bool test_panel(void *data, size_t item, int worker, GError **error)
+{
+    const job *j = data;
+    const uint32_t *targets = j->targets + item * SW_LANES;
+    size_t count = MIN(SW_LANES, j->target_count - item * SW_LANES), size = j->model->seed_count;
+    float *panel = sw_source_panel(j->source, worker, targets, count, error);
+    if (!panel)
+        return false;
+    scale_panel(j->source, panel);
+    double held[SW_LANES] = {0}, taken[SW_LANES] = {0};
+    uint32_t visit[SW_LANES];
+    for (size_t l = 0; j->conditional && l < count; l++) {
+        uint32_t seed = j->model->seed_of[targets[l]];
+        float *own = &panel[targets[l] * SW_LANES + l];
+        held[l] = seed == SW_NO_NODE ? 0 : *own * j->model->seeds[seed].weight;
+        *own = 0;
+        visit[l] = j->start[targets[l]];
+    }
+
+    float scores[CHUNK * SW_LANES];
+    sw_tally tally = {0};
+    SW_VECTOR(sw_null_score_draws)(panel, j->seed_nodes, j->weight, size, 1, scores);
+    for (size_t l = 0; l < count; l++) {
+        double magnitude = 0;
+        for (size_t i = 0; i < size; i++)
+            magnitude += fabs((double)j->weight[i] * panel[j->seed_nodes[i] * SW_LANES + l]);
+        tally.upper[l] = (float)(scores[l] - ROUNDING * magnitude);
+        tally.lower[l] = (float)(scores[l] + ROUNDING * magnitude);
+    }
+    for (size_t first = 0; first < j->draws->count; first += CHUNK) {
+        size_t end = MIN(first + CHUNK, j->draws->count);
+        if (first % ((size_t)64 * CHUNK) == CHUNK && !sw_control_check(j->source->control, error))
+            return false;
+        SW_VECTOR(sw_null_score_draws)(panel, j->draws->nodes + first * size, j->weight, size,
+                                       end - first, scores);
+        for (size_t l = 0; j->conditional && l < count; l++)
+            taken[l] += swap_back(j, targets[l], panel + l, first, end, &visit[l], scores + l);
+        for (size_t l = 0; first == 0 && l < count; l++)
+            tally.centre[l] = scores[l];
+        SW_VECTOR(sw_null_tally)(scores, end - first, &tally);
+    }
+
+    double draws = (double)j->draws->count;
+    for (size_t l = 0; l < count; l++) {
+        double shift = tally.sum[l] / draws, mean = tally.centre[l] + shift;
+        double variance = (tally.squares[l] - shift * tally.sum[l]) / MAX(draws - 1, 1);
+        double noise = ROUNDING * ROUNDING * (mean * mean + taken[l] / draws);
+        sw_sample sample = {held[l] + mean, variance > MAX(noise, j->least_variance) ? variance : 0,
+                            tally.upper_hits[l], tally.lower_hits[l]};
+        sw_draws_conclude(&sample, j->draws->count, j->model->two_sided, targets[l], j->out);
+    }
+    return true;
+}
+
+bool sw_sampled_test(sw_source *source, const sw_model *model, const sw_test *test,
+                     sw_statistics *statistics, GError **error)
+{
+    g_auto(job) j = {.source = source,
+                     .model = model,
+                     .conditional = test->null == SW_NULL_CONDITIONAL,
+                     .least_variance = sw_statistics_least_variance(source, model),
+                     .out = statistics};
+    j.targets = sw_new(uint32_t, model->graph->node_count, error);
+    j.seed_nodes = sw_new(uint32_t, model->seed_count, error);
+    j.weight = sw_new(float, model->seed_count, error);
+    if (!j.targets || !j.seed_nodes || !j.weight)
+        return false;
+    for (uint32_t v = 0; v < model->graph->node_count; v++)
+        if (!test->candidates || test->candidates[v])
+            j.targets[j.target_count++] = v;
+    for (size_t i = 0; i < model->seed_count; i++) {
+        j.seed_nodes[i] = model->seeds[i].node;
+        j.weight[i] = (float)model->seeds[i].weight;
+    }
+    size_t panels = sw_stride(j.target_count) / SW_LANES;
+    double entries = (double)test->draws * (double)(model->seed_count + 4);
+    if (!sw_control_admit(source->control, "drawing", entries * (1e-8 + 0.8e-9 * (double)panels), error))
+        return false;
+    j.draws = sw_draws_new(model, test->draws, test->rng_seed, error);
+    sw_loop loop = {"drawing", panels, test_panel, NULL, &j};
+    return j.draws && (!j.conditional || index_visits(&j, error)) &&
+           sw_source_expect_targets(source, panels, error) &&
+           sw_control_run(source->control, &loop, error);
+}

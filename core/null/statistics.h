@@ -1,0 +1,53 @@
+/* Scores and their test, for every node. */
+#pragma once
+
+#include "core/null/model.h"
+
+typedef enum { SW_NULL_CONDITIONAL, SW_NULL_PAPER, SW_NULL_NONE } sw_null;
+
+typedef struct {
+    sw_null null;
+    double fdr, z_threshold;
+    size_t draws; /* 0 for the closed forms */
+    uint64_t rng_seed;
+    const bool *candidates; /* for each node, whether it is tested; NULL for all */
+} sw_test;
+
+/* Each array has an entry for every node. NaN stands for no value: all but the score under no null
+ * or outside the candidates, and z, p and q where sd is 0. */
+typedef struct {
+    double *score, *expected, *sd, *z, *p, *q;
+    bool *significant;
+    size_t tested[2]; /* how many other nodes, and how many seeds, have a p */
+} sw_statistics;
+
+/* Scores of 0 and no other values. */
+sw_statistics *sw_statistics_new(size_t node_count, GError **error);
+
+void sw_statistics_free(sw_statistics *statistics);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(sw_statistics, sw_statistics_free)
+
+/* Scores a linear measure and tests it. The closed forms need an indexed kernel. The result does
+ * not depend on the number of threads. */
+sw_statistics *sw_statistics_linear(sw_source *source, const sw_model *model, const sw_test *test,
+                                    GError **error);
+
+/* What turns T y, in the model's weights, into the measure, besides each target's own scale. */
+double sw_statistics_unit(const sw_source *source, const sw_model *model);
+
+/* A variance of T y up to this is within the kernel's own error, and counts as 0. */
+double sw_statistics_least_variance(const sw_source *source, const sw_model *model);
+
+/* Sets q and the calls from z and p: seeds and other nodes are two families. */
+bool sw_statistics_call(sw_statistics *statistics, const sw_model *model, const sw_test *test,
+                        GError **error);
+
+/* Benjamini and Hochberg's q for the p of `count` ids, which it reorders. */
+bool sw_false_discovery_rates(uint32_t *ids, size_t count, const double *p, double *q,
+                              GError **error);
+
+/* A value that grows with the evidence: x, -x or |x|, as the signs of the weights have it. */
+static inline double sw_directed(const sw_model *model, double x)
+{
+    return (model->two_sided ? x < 0 : model->unit < 0) ? -x : x;
+}

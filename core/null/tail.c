@@ -1,0 +1,360 @@
+#include "core/null/tail.h"
+
+#include "core/rows/select.h"
+#include "core/vector/null.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    FINE_STEPS = 256,  /* from the least score to the observed one */
+    COARSE_STEPS = 64, /* the same, for a first look that settles a large p */
+    SPAN_LIMIT = 2 * FINE_STEPS + SW_LANES,
+    MARGIN = SPAN_LIMIT + SW_LANES,
+};
+
+/* A first look above this is final. */
+static const double COARSE_P = 0.02;
+
+/* A weight that `count` of a bin's seeds have. */
+typedef struct {
+    double weight, count;
+} atom;
+
+typedef struct {
+    atom *atoms; /* room for one for each seed of the bin */
+    uint32_t atom_count, seed_count;
+    /* Of the target in hand: */
+    uint32_t held, held_seeds;
+    uint32_t listed, last; /* how many contributors jump, and the smallest; see `previous` */
+    double a, b;           /* their sum and sum of squares */
+    double level;          /* what any other member gives, on average */
+} bin_state;
+
+struct sw_tail {
+    const sw_model *model;
+    sw_law *laws, *whole_laws;
+    bin_state *bins;
+    atom *atoms;
+    sw_seed *remaining;
+    bool *seed_held;
+    uint32_t *changed; /* the bins that have lost held nodes */
+    size_t changed_count;
+    double weight_skew; /* Σ|y|³ / Σy² */
+
+    /* Of the target in hand: */
+    const sw_cell *cells;
+    uint32_t touched[SW_CONTRIBUTORS], previous[SW_CONTRIBUTORS];
+    size_t touched_count, listed_end;
+    sw_tap taps[SW_CONTRIBUTORS];
+    double lattice[2][MARGIN + SPAN_LIMIT + MARGIN];
+};
+
+/* Keeps the weights at the extremes exact, and fewer and fewer towards the middle. The others are
+ * split between their two kept neighbours, so that their mean is kept. */
+static void find_atoms(const sw_seed *seeds, size_t count, bool two_sided, bin_state *bin)
+{
+    bin->seed_count = (uint32_t)count;
+    bin->atom_count = 0;
+    if (count == 0)
+        return;
+    atom *last = bin->atoms;
+    *last = (atom){seeds[0].weight, 1};
+    if (seeds[0].weight == seeds[count - 1].weight)
+        last->count = (double)count;
+    else
+        for (size_t at = 0, next; at + 1 < count; at = next) {
+            size_t depth = two_sided ? MIN(at + 1, (count - at) * 2 / 3) : at + 1;
+            next = MIN(at + MAX(1, depth * 3 / 5), count - 1);
+            if (seeds[next].weight == last->weight) {
+                last->count += (double)(next - at);
+                continue;
+            }
+            atom *upper = last++;
+            *last = (atom){seeds[next].weight, 0};
+            for (size_t i = at + 1; i <= next; i++) {
+                double share = (seeds[i].weight - last->weight) / (upper->weight - last->weight);
+                upper->count += share;
+                last->count += 1 - share;
+            }
+        }
+    bin->atom_count = (uint32_t)(last - bin->atoms) + 1;
+}
+
+sw_tail *sw_tail_new(const sw_model *model)
+{
+    sw_tail *t = g_new0(sw_tail, 1);
+    t->model = model;
+    t->laws = g_new(sw_law, 2 * model->bin_count);
+    t->whole_laws = t->laws + model->bin_count;
+    t->bins = g_new0(bin_state, model->bin_count);
+    t->atoms = g_new(atom, model->seed_count);
+    t->remaining = g_new(sw_seed, model->seed_count);
+    t->seed_held = g_new0(bool, model->seed_count);
+    t->changed = g_new(uint32_t, model->bin_count);
+    for (size_t i = 0; i < model->bin_count; i++) {
+        const sw_bin *bin = &model->bins[i];
+        const sw_seed *seeds = model->seeds + bin->first_seed;
+        t->laws[i] = t->whole_laws[i] = sw_law_of(bin->size, seeds, bin->seed_count);
+        t->bins[i].atoms = t->atoms + bin->first_seed;
+        find_atoms(seeds, bin->seed_count, model->two_sided, &t->bins[i]);
+    }
+    double cubes = 0, squares = 0;
+    for (const sw_seed *s = model->seeds; s < model->seeds + model->seed_count; s++) {
+        cubes += s->weight * s->weight * fabs(s->weight);
+        squares += s->weight * s->weight;
+    }
+    t->weight_skew = cubes / squares;
+    for (size_t j = 0; j < MARGIN; j++)
+        t->lattice[0][j] = t->lattice[1][j] = 1;
+    return t;
+}
+
+void sw_tail_free(sw_tail *tail)
+{
+    if (!tail)
+        return;
+    g_free(tail->laws);
+    g_free(tail->bins);
+    g_free(tail->atoms);
+    g_free(tail->remaining);
+    g_free(tail->seed_held);
+    g_free(tail->changed);
+    g_free(tail);
+}
+
+static void release(sw_tail *t)
+{
+    for (size_t i = 0; i < t->changed_count; i++) {
+        const sw_bin *bin = &t->model->bins[t->changed[i]];
+        bin_state *state = &t->bins[t->changed[i]];
+        t->laws[t->changed[i]] = t->whole_laws[t->changed[i]];
+        if (state->held_seeds) {
+            memset(t->seed_held + bin->first_seed, 0, bin->seed_count);
+            find_atoms(t->model->seeds + bin->first_seed, bin->seed_count, t->model->two_sided, state);
+        }
+        state->held = state->held_seeds = 0;
+    }
+    t->changed_count = 0;
+}
+
+const sw_law *sw_tail_hold(sw_tail *t, const uint32_t *nodes, size_t count)
+{
+    const sw_model *model = t->model;
+    release(t);
+    for (const uint32_t *v = nodes; v < nodes + count; v++) {
+        uint32_t bin = model->bin_of[*v], seed = model->seed_of[*v];
+        if (bin == SW_NO_BIN)
+            continue;
+        if (t->bins[bin].held++ == 0)
+            t->changed[t->changed_count++] = bin;
+        if (seed != SW_NO_NODE) {
+            t->bins[bin].held_seeds++;
+            t->seed_held[seed] = true;
+        }
+    }
+    for (size_t i = 0; i < t->changed_count; i++) {
+        const sw_bin *bin = &model->bins[t->changed[i]];
+        bin_state *state = &t->bins[t->changed[i]];
+        const sw_seed *seeds = model->seeds + bin->first_seed;
+        if (state->held_seeds) {
+            size_t kept = 0;
+            for (size_t s = 0; s < bin->seed_count; s++)
+                if (!t->seed_held[bin->first_seed + s])
+                    t->remaining[kept++] = seeds[s];
+            seeds = t->remaining;
+            find_atoms(seeds, kept, model->two_sided, state);
+        }
+        t->laws[t->changed[i]] = sw_law_of(bin->size - state->held, seeds, state->seed_count);
+    }
+    return t->laws;
+}
+
+/* The target with its sign turned so that the upper tail is wanted. */
+typedef struct {
+    double sign, observed, sd;
+    double rest_mean, rest_sd, rest_skew;
+    double fold; /* the largest jump in the rest that a listed contributor can make */
+} shape;
+
+/* Contributors that can move the score by `least` jump; the others join the rest. */
+static void list_contributors(sw_tail *t, const sw_target *target, double least)
+{
+    for (size_t i = 0; i < t->touched_count; i++)
+        t->bins[t->touched[i]].listed = 0;
+    t->touched_count = 0;
+    t->cells = target->contributors;
+    uint32_t i = 0;
+    for (; i < target->contributor_count && t->cells[i].value >= least; i++) {
+        uint32_t index = t->model->bin_of[t->cells[i].node];
+        if (index == SW_NO_BIN || t->laws[index].variance == 0)
+            continue;
+        bin_state *bin = &t->bins[index];
+        if (bin->listed++ == 0) {
+            t->touched[t->touched_count++] = index;
+            bin->a = bin->b = 0;
+        }
+        double x = t->cells[i].value;
+        bin->a += x;
+        bin->b += x * x;
+        t->previous[i] = bin->last;
+        bin->last = i;
+    }
+    t->listed_end = i;
+}
+
+/* With each listed contributor lowered to its bin's level, the moments that remain are the rest's. */
+static shape find_shape(sw_tail *t, const sw_target *target)
+{
+    shape s = {.sign = t->model->two_sided && target->observed < target->mean ? -1 : 1,
+               .sd = sqrt(target->variance)};
+    s.observed = s.sign * target->observed;
+    bool complete = target->contributor_count < SW_CONTRIBUTORS;
+    double reach = t->model->two_sided ? fabs(target->observed - target->mean) : target->observed;
+    list_contributors(t, target, complete ? 0 : MIN(reach / 24, s.sd / 2));
+    size_t next = MIN(t->listed_end, SW_CONTRIBUTORS - 1);
+    double ceiling = complete ? 0 : t->cells[next].value;
+    s.fold = next == t->listed_end ? ceiling : 0;
+
+    double mean = target->mean, variance = target->variance;
+    for (size_t i = 0; i < t->touched_count; i++) {
+        bin_state *bin = &t->bins[t->touched[i]];
+        const sw_law *law = &t->laws[t->touched[i]];
+        const sw_span *span = &target->spans[t->touched[i]];
+        double running = span->high[target->column + target->stride];
+        double a = span->high[target->column] - span->low[target->column];
+        double b = running - span->low[target->column + target->stride];
+        double others = law->size - bin->listed, spread = 0;
+        bin->level = t->cells[bin->last].value;
+        if (others > 0) {
+            double left = CLAMP(a - bin->a, 0, others * ceiling);
+            bin->level = left / others;
+            spread = CLAMP(b - bin->b - left * bin->level, 0, left * (ceiling - bin->level));
+        }
+        mean -= (a - bin->level * law->size) * law->mean;
+        variance -= (sw_spread(a, b, law->reciprocal, running) - spread) * law->variance;
+    }
+    s.rest_mean = s.sign * mean;
+    s.rest_sd = MAX(complete || variance < 0 ? 0 : sqrt(variance), 1e-9 * s.sd);
+    /* A sum of rare jumps has a skewness of about their size over its sd. */
+    s.rest_skew = CLAMP(0.7 * ceiling * t->weight_skew / s.rest_sd, 0.02, 6);
+    return s;
+}
+
+/* Point `at` of `span` stands for the observed score, less a tolerance. */
+typedef struct {
+    double step, threshold;
+    size_t at, span;
+} lattice;
+
+/* Splitting a jump between two points blurs it. So the step is fitted to the largest jump that was
+ * observed, and what the others lose by rounding down is forgiven: an exact tie stays a tie. */
+static void fit_to_seeds(const sw_tail *t, const shape *s, lattice *l)
+{
+    double forgiven = 0, jumps = 0;
+    bool fitted = false;
+    for (size_t i = 0; i < t->listed_end; i++) {
+        uint32_t node = t->cells[i].node, seed = t->model->seed_of[node];
+        if (seed == SW_NO_NODE || t->laws[t->model->bin_of[node]].variance == 0)
+            continue;
+        double jump = s->sign * t->model->seeds[seed].weight *
+                      (t->cells[i].value - t->bins[t->model->bin_of[node]].level);
+        double steps = jump / l->step;
+        jumps += jump;
+        if (!fitted && steps >= 8)
+            l->step = jump / floor(steps);
+        else
+            forgiven += steps - floor(steps);
+        fitted = true;
+    }
+    /* The rest is smooth where the truth moves in jumps: half of one is forgiven too. */
+    double excess = s->observed - jumps - s->rest_mean;
+    l->threshold = s->observed - (0.25 + MIN(forgiven, 2)) * l->step - CLAMP(excess, 0, s->fold) / 2;
+}
+
+/* Adds one jump to the lattice in `in`, and returns where the result is. */
+typedef struct {
+    sw_tail *tail;
+    size_t span, current, tap_count;
+    double sure, moved; /* of the jump in hand: the chance of passing the end, and of any move */
+    double short_of;    /* the chance that no jump that only passes the end has happened */
+    double passed;
+} convolution;
+
+static void add_tap(convolution *c, double steps, double chance)
+{
+    if (steps <= -(double)c->span)
+        return;
+    c->moved += chance;
+    if (steps >= (double)c->span) {
+        c->sure += chance;
+        return;
+    }
+    double whole = floor(steps), next = chance * (steps - whole);
+    c->tail->taps[c->tap_count++] = (sw_tap){(int)whole, chance - next, next};
+}
+
+static void finish_jump(convolution *c)
+{
+    if (c->tap_count) {
+        double *in = c->tail->lattice[c->current] + MARGIN;
+        c->current = !c->current;
+        for (size_t j = 0; c->tail->model->two_sided && j < c->span; j++)
+            in[c->span + j] = in[c->span - 1]; /* no tail rises */
+        SW_VECTOR(sw_null_convolve)(c->span, in, c->sure, MAX(1 - c->moved, 0), c->tail->taps,
+                                    c->tap_count, c->tail->lattice[c->current] + MARGIN);
+    } else {
+        c->passed += c->short_of * c->sure;
+        c->short_of *= 1 - c->sure;
+    }
+    c->tap_count = 0;
+    c->sure = c->moved = 0;
+}
+
+static double convolve(sw_tail *t, const shape *s, size_t steps)
+{
+    double least = s->rest_mean - s->rest_sd * MIN(5, 2 / s->rest_skew), above = 0;
+    if (t->model->two_sided) {
+        above = MAX(fabs(s->observed - s->rest_mean), s->sd);
+        least = MIN(least, s->observed) - above;
+    }
+    if (s->observed - least <= 1e-6 * s->sd)
+        return 1;
+    lattice l = {.step = (s->observed - least) / (double)(steps - 1), .at = steps - 1};
+    l.span = sw_stride(steps + (size_t)(above / l.step));
+    fit_to_seeds(t, s, &l);
+    double first = (l.threshold - (double)l.at * l.step - s->rest_mean) / s->rest_sd;
+    SW_VECTOR(sw_null_gamma_tail)(l.span, first, l.step / s->rest_sd, s->rest_skew, t->lattice[0] + MARGIN);
+
+    convolution c = {.tail = t, .span = l.span, .short_of = 1};
+    for (size_t i = 0; i < t->touched_count; i++) {
+        const bin_state *bin = &t->bins[t->touched[i]];
+        double each = t->laws[t->touched[i]].reciprocal;
+        for (uint32_t left = bin->listed, k = bin->last; left > 0; left--, k = t->previous[k]) {
+            double unit_steps = s->sign * (t->cells[k].value - bin->level) / l.step;
+            for (const atom *w = bin->atoms; w < bin->atoms + bin->atom_count; w++)
+                add_tap(&c, unit_steps * w->weight, each * w->count);
+            if (bin->seed_count > 1 || left == 1) /* one seed can be on one contributor only */
+                finish_jump(&c);
+        }
+    }
+    double p = c.passed + c.short_of * t->lattice[c.current][MARGIN + l.at];
+    if (p < 1e-30) { /* beyond float, the rest alone still reaches the end now and then */
+        double z = (l.threshold - s->rest_mean) / s->rest_sd, skew = s->rest_skew;
+        p += erfc((6 / skew * (cbrt(1 + skew * z / 2) - 1) + skew / 6) * M_SQRT1_2) / 2;
+    }
+    return p;
+}
+
+double sw_tail_p(sw_tail *tail, const sw_target *target)
+{
+    sw_tail_hold(tail, target->held, target->held_count);
+    shape s = find_shape(tail, target);
+    double sides = tail->model->two_sided ? 2 : 1;
+    double z = (target->observed - target->mean) / s.sd;
+    bool hopeless = fabs(z) < 4 && target->contributor_count == SW_CONTRIBUTORS;
+    double p = hopeless ? sides * convolve(tail, &s, COARSE_STEPS) : 0;
+    if (p < COARSE_P)
+        p = sides * convolve(tail, &s, FINE_STEPS);
+    return CLAMP(p, SW_LEAST_P, sw_tail_bound(z, tail->model->two_sided));
+}

@@ -1,0 +1,28 @@
+/* SplitMix64: small, fast, and the same on every machine. Any state is a good seed. */
+#pragma once
+
+#include <stdint.h>
+
+typedef struct {
+    uint64_t state;
+} sw_random;
+
+static inline uint64_t sw_random_bits(sw_random *random)
+{
+    uint64_t z = random->state += 0x9e3779b97f4a7c15U;
+    z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9U;
+    z = (z ^ (z >> 27)) * 0x94d049bb133111ebU;
+    return z ^ (z >> 31);
+}
+
+/* Uniform in [0, 1). */
+static inline double sw_random_unit(sw_random *random)
+{
+    return (double)(sw_random_bits(random) >> 11) * 0x1p-53;
+}
+
+/* Uniform in [0, bound). */
+static inline uint32_t sw_random_below(sw_random *random, uint32_t bound)
+{
+    return (uint32_t)(sw_random_unit(random) * bound);
+}

@@ -1,0 +1,158 @@
+#include "core/vector/null.h"
+
+#include "core/vector/types.h"
+
+#include <math.h>
+#include <string.h>
+
+/* One bin's terms. `owners` is false where the caller knows that no target is a member. */
+SW_INLINE void add_bin(const sw_moment_terms *t, uint32_t bin, size_t first, size_t count,
+                       bool owners, const double *diagonal, double *restrict mean,
+                       double *restrict variance)
+{
+    size_t stride = sw_stride(t->model->graph->node_count);
+    const double *low = t->spans[bin].low + first, *high = t->spans[bin].high + first;
+    const uint32_t *bin_of = t->model->bin_of + first;
+    sw_law law = t->laws[bin], own = t->own_laws[bin];
+#pragma omp simd
+    for (size_t i = 0; i < count; i++) {
+        bool member = owners && bin_of[i] == bin;
+        double self = owners && diagonal ? diagonal[i] : 0;
+        self = member ? self : 0;
+        double running = high[stride + i];
+        double a = high[i] - low[i] + self, b = running - low[stride + i] + self * self;
+        mean[i] += a * (member ? own.mean : law.mean);
+        variance[i] += sw_spread(a, b, member ? own.reciprocal : law.reciprocal, running) *
+                       (member ? own.variance : law.variance);
+    }
+}
+
+void SW_VARIANT(sw_null_moments)(const sw_moment_terms *terms, size_t first, size_t count,
+                                 const double *diagonal, double *mean, double *variance)
+{
+    const uint32_t *class_start = terms->model->graph->class_start;
+    memset(mean, 0, count * sizeof *mean);
+    memset(variance, 0, count * sizeof *variance);
+    for (uint32_t i = 0; i < terms->model->bin_count; i++) {
+        const sw_bin *bin = &terms->model->bins[i];
+        if (class_start[bin->end_class] <= first || class_start[bin->first_class] >= first + count)
+            add_bin(terms, i, first, count, false, NULL, mean, variance);
+        else if (diagonal)
+            add_bin(terms, i, first, count, true, diagonal, mean, variance);
+        else
+            add_bin(terms, i, first, count, true, NULL, mean, variance);
+    }
+}
+
+void SW_VARIANT(sw_null_normal_tail)(size_t count, const double *z, double *p)
+{
+    for (size_t i = 0; i < count; i++) {
+        double tail = erfc(z[i] * M_SQRT1_2) / 2;
+        p[i] = tail < 1e-300 ? 1e-300 : tail;
+    }
+}
+
+SW_INLINE sw_floats choose(sw_ints condition, sw_floats yes, sw_floats no)
+{
+    return (sw_floats)((condition & (sw_ints)yes) | (~condition & (sw_ints)no));
+}
+
+/* For x > 0: a first guess at x^(-1/3) from the exponent's bits, then Newton's steps. */
+SW_INLINE sw_floats cube_root(sw_floats x)
+{
+    sw_floats bits = __builtin_convertvector((sw_ints)x, sw_floats);
+    sw_floats r = (sw_floats)__builtin_convertvector(1419910000.0f - bits * (1.0f / 3), sw_ints);
+    for (int i = 0; i < 3; i++)
+        r *= 4.0f / 3 - x * (1.0f / 3) * r * r * r;
+    return x * r * r;
+}
+
+/* For -126 <= x <= 0. */
+SW_INLINE sw_floats power_of_two(sw_floats x)
+{
+    sw_ints whole = __builtin_convertvector(x - 0.5f, sw_ints);
+    sw_floats y = (x - __builtin_convertvector(whole, sw_floats)) * (float)M_LN2;
+    sw_floats series = 1 + y * (1 + y * (0.5f + y * (1.0f / 6 + y * (1.0f / 24))));
+    return series * (sw_floats)((whole + 127) << 23);
+}
+
+void SW_VARIANT(sw_null_gamma_tail)(size_t count, double first, double step, double skew,
+                                    double *tail)
+{
+    static const float ramp[SW_LANES] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    const sw_floats zero = {0};
+    float base = (float)(1 + skew * first / 2), rise = (float)(skew * step / 2);
+    float slope = (float)(6 / skew), offset = (float)(skew / 6);
+    for (size_t j = 0; j < count; j += SW_FLOATS) {
+        sw_floats x = base + rise * ((float)j + *(const sw_floats *)ramp);
+        sw_ints inside = x > 1e-12f;
+        sw_floats w = slope * (cube_root(choose(inside, x, zero + 1)) - 1) + offset;
+        sw_floats size = choose(w < 0, -w, w);
+        sw_ints in_range = size < 12.6f;
+        size = choose(in_range, size, zero);
+        /* The normal tail is exp(-w²/2) times a smooth function, fitted here in t. */
+        sw_floats t = 1 / (1 + 0.3f * size);
+        sw_floats far = power_of_two(size * size * (float)(-M_LOG2E / 2)) * t * (0.1180109f + t * (0.1380371f + t * (0.0372833f + t * (0.2028768f + t * 0.0040917f))));
+        far = choose(in_range, far, zero);
+        sw_floats p = choose(inside, choose(w < 0, 1 - far, far), zero + 1);
+        for (size_t i = 0; i < SW_FLOATS; i++)
+            tail[j + i] = p[i];
+    }
+}
+
+void SW_VARIANT(sw_null_convolve)(size_t count, const double *in, double sure, double stay,
+                                  const sw_tap *taps, size_t tap_count, double *out)
+{
+    enum { PARTS = SW_LANES / SW_DOUBLES };
+    for (size_t j = 0; j < count; j += SW_LANES) {
+        sw_doubles sum[PARTS];
+        for (size_t p = 0; p < PARTS; p++)
+            sum[p] = sure + stay * ((const sw_doubles *)(in + j))[p];
+        for (const sw_tap *tap = taps; tap < taps + tap_count; tap++) {
+            const double *from = in + j - tap->shift;
+            for (size_t p = 0; p < PARTS; p++)
+                sum[p] += tap->chance * ((const sw_doubles *)from)[p] +
+                          tap->chance_of_next * ((const sw_doubles *)(from - 1))[p];
+        }
+        for (size_t p = 0; p < PARTS; p++)
+            ((sw_doubles *)(out + j))[p] = sum[p];
+    }
+}
+
+void SW_VARIANT(sw_null_score_draws)(const float *panel, const uint32_t *nodes, const float *weight,
+                                     size_t size, size_t draws, float *out)
+{
+    enum { PARTS = SW_LANES / SW_FLOATS, WAYS = 4 / PARTS };
+    const sw_floats *entries = (const sw_floats *)panel;
+    for (size_t d = 0; d < draws; d++, nodes += size) {
+        sw_floats sum[WAYS][PARTS] = {0};
+        size_t i = 0;
+        for (; i + WAYS <= size; i += WAYS)
+            for (size_t w = 0; w < WAYS; w++)
+                for (size_t p = 0; p < PARTS; p++)
+                    sum[w][p] += weight[i + w] * entries[nodes[i + w] * (size_t)PARTS + p];
+        for (size_t p = 0; p < PARTS; p++) {
+            for (size_t k = i; k < size; k++)
+                sum[0][p] += weight[k] * entries[nodes[k] * (size_t)PARTS + p];
+            for (size_t w = 1; w < WAYS; w++)
+                sum[0][p] += sum[w][p];
+            ((sw_floats *)out)[d * PARTS + p] = sum[0][p];
+        }
+    }
+}
+
+void SW_VARIANT(sw_null_tally)(const float *restrict scores, size_t draws, sw_tally *restrict tally)
+{
+    sw_tally t = *tally;
+    for (size_t d = 0; d < draws; d++, scores += SW_LANES) {
+#pragma omp simd
+        for (size_t l = 0; l < SW_LANES; l++) {
+            double x = scores[l] - t.centre[l];
+            t.sum[l] += x;
+            t.squares[l] += x * x;
+            t.upper_hits[l] += scores[l] >= t.upper[l];
+            t.lower_hits[l] += scores[l] <= t.lower[l];
+        }
+    }
+    *tally = t;
+}

@@ -1,0 +1,48 @@
+/* The inner loops of the null distributions. */
+#pragma once
+
+#include "core/null/sums.h"
+
+/* Sets the mean and the variance of the targets first .. first + count, a multiple of SW_LANES, to
+ * their sums over all bins. A target's own bin has the law `own_laws[bin]` and, if `diagonal` is not
+ * NULL, T[v,v] = diagonal[v - first] as one more member. */
+typedef struct {
+    const sw_model *model;
+    const sw_span *spans;
+    const sw_law *laws, *own_laws;
+} sw_moment_terms;
+SW_VECTOR_DECLARE(void, sw_null_moments, const sw_moment_terms *terms, size_t first, size_t count,
+                  const double *diagonal, double *mean, double *variance);
+
+/* The upper tail of the standard normal, to 1e-12 relative and never below 1e-300. NaN stays. */
+SW_VECTOR_DECLARE(void, sw_null_normal_tail, size_t count, const double *z, double *p);
+
+/* The shifted gamma variable of mean 0, variance 1 and this skewness reaches z where the standard
+ * normal reaches (6/skew)(∛(1 + skew z/2) - 1) + skew/6 (Wilson and Hilferty).
+ * tail[j] = that chance at z = first + j step, to 1e-3 relative, or 0 below 1e-36; `count` is a multiple of
+ * SW_LANES. */
+SW_VECTOR_DECLARE(void, sw_null_gamma_tail, size_t count, double first, double step, double skew,
+                  double *tail);
+
+/* A jump of `shift` lattice steps, or of one more. */
+typedef struct {
+    int shift;
+    double chance, chance_of_next;
+} sw_tap;
+
+/* Adds one independent jump to a variable whose tail is `in`:
+ * out[j] = sure + stay in[j] + Σ chance in[j - shift] + chance_of_next in[j - shift - 1]. */
+SW_VECTOR_DECLARE(void, sw_null_convolve, size_t count, const double *in, double sure, double stay,
+                  const sw_tap *taps, size_t tap_count, double *out);
+
+/* out[d] = Σ_i weight[i] panel[nodes[d * size + i]] for each draw d, in all lanes. */
+SW_VECTOR_DECLARE(void, sw_null_score_draws, const float *panel, const uint32_t *nodes,
+                  const float *weight, size_t size, size_t draws, float *out);
+
+/* What some draws of SW_LANES targets have shown. Sums are of the distance from `centre`. */
+typedef struct {
+    double centre[SW_LANES], sum[SW_LANES], squares[SW_LANES];
+    float upper[SW_LANES], lower[SW_LANES]; /* a draw at or beyond these is a hit */
+    uint32_t upper_hits[SW_LANES], lower_hits[SW_LANES];
+} sw_tally;
+SW_VECTOR_DECLARE(void, sw_null_tally, const float *scores, size_t draws, sw_tally *tally);

@@ -1,0 +1,42 @@
+#include "core/vector/sweep.h"
+
+#include "core/vector/types.h"
+
+/* A node's entry is PARTS values of type `pack`. Its neighbours go into WAYS sums, so that the
+ * additions do not wait for each other. */
+#define DEFINE_SWEEP(name, real, pack, PARTS, weights)                                             \
+    SW_INLINE void name##_rows(const sw_operator *a, const real *weight, double factor,            \
+                               const pack *restrict x, pack *restrict out)                         \
+    {                                                                                              \
+        enum { WAYS = (PARTS) < 4 ? 4 / (PARTS) : 1 };                                             \
+        const uint32_t *start = a->graph->start, *neighbour = a->graph->neighbour;                 \
+        for (size_t v = 0, n = a->graph->node_count; v < n; v++) {                                 \
+            pack sum[WAYS][PARTS] = {0};                                                           \
+            size_t i = start[v], end = start[v + 1];                                               \
+            for (; i + WAYS <= end; i += WAYS)                                                     \
+                for (size_t w = 0; w < WAYS; w++)                                                  \
+                    for (size_t p = 0; p < (PARTS); p++)                                           \
+                        sum[w][p] += (weight ? weight[i + w] : 1) *                                \
+                                     x[neighbour[i + w] * (size_t)(PARTS) + p];                    \
+            for (; i < end; i++)                                                                   \
+                for (size_t p = 0; p < (PARTS); p++)                                               \
+                    sum[0][p] += (weight ? weight[i] : 1) * x[neighbour[i] * (size_t)(PARTS) + p]; \
+            real gain = (real)(factor * a->gain[v]), keep = (real)(factor * a->keep[v]);           \
+            for (size_t p = 0, at = v * (PARTS); p < (PARTS); p++, at++) {                         \
+                for (size_t w = 1; w < WAYS; w++)                                                  \
+                    sum[0][p] += sum[w][p];                                                        \
+                out[at] = gain * sum[0][p] + (keep * x[at] - out[at]);                             \
+            }                                                                                      \
+        }                                                                                          \
+    }                                                                                              \
+    void SW_VARIANT(name)(const sw_operator *a, double factor, const void *x, void *out)           \
+    {                                                                                              \
+        if (weights)                                                                               \
+            name##_rows(a, weights, factor, x, out);                                               \
+        else                                                                                       \
+            name##_rows(a, NULL, factor, x, out);                                                  \
+    }
+
+DEFINE_SWEEP(sw_sweep_column, double, double, 1, a->graph->weight)
+DEFINE_SWEEP(sw_sweep_doubles, double, sw_doubles, SW_LANES / SW_DOUBLES, a->graph->weight)
+DEFINE_SWEEP(sw_sweep_floats, float, sw_floats, SW_LANES / SW_FLOATS, a->float_weight)

@@ -1,0 +1,18 @@
+/* One product with the adjacency matrix: the step of every iterative method. */
+#pragma once
+
+#include "core/graph.h"
+#include "core/vector/dispatch.h"
+
+/* A = diag(gain) W + diag(keep). */
+typedef struct {
+    const sw_graph *graph;
+    const double *gain, *keep;
+    const float *float_weight; /* the graph's weights, if it has any, for sw_sweep_floats */
+} sw_operator;
+
+/* out = factor A x - out, on one column of doubles, a panel of doubles or a panel of floats. */
+typedef void sw_sweep(const sw_operator *a, double factor, const void *x, void *out);
+SW_VECTOR_DECLARE(void, sw_sweep_column, const sw_operator *, double, const void *, void *);
+SW_VECTOR_DECLARE(void, sw_sweep_doubles, const sw_operator *, double, const void *, void *);
+SW_VECTOR_DECLARE(void, sw_sweep_floats, const sw_operator *, double, const void *, void *);

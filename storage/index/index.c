@@ -1,0 +1,207 @@
+#include "storage/index/index.h"
+
+#include "core/kernel/system.h"
+#include "storage/index/layout.h"
+#include "storage/index/store.h"
+
+typedef struct {
+    sw_stored stored;
+    sw_section *sections[SW_PART_COUNT][3]; /* by power, from -1 */
+} kernel_reader;
+
+struct sw_index {
+    char *name;
+    sw_store *store;
+    json_t *catalog;
+    sw_graph *graph;
+    sw_names *names;
+    sw_sets *gene_sets, *classes;
+    kernel_reader *kernels;
+    size_t kernel_count;
+};
+
+static const void *get_part(const sw_stored *stored, sw_part part, int power, size_t item,
+                            size_t *bytes, GError **error)
+{
+    const kernel_reader *reader = (const kernel_reader *)stored;
+    return sw_section_get(reader->sections[part][power + 1], item, bytes, error);
+}
+
+static GBytes *read_block(sw_index *index, const char *section, GError **error)
+{
+    size_t bytes;
+    const void *data = sw_section_get(sw_store_section(index->store, section, 1, 1), 0, &bytes, error);
+    return data ? g_bytes_new_static(data, bytes) : NULL;
+}
+
+static bool read_network(sw_index *index, GError **error)
+{
+    g_autoptr(GBytes) graph = read_block(index, SW_SECTION_GRAPH, error);
+    g_autoptr(GBytes) names = graph ? read_block(index, SW_SECTION_NAMES, error) : NULL;
+    g_autoptr(GBytes) gene_sets = names ? read_block(index, SW_SECTION_GENE_SETS, error) : NULL;
+    g_autoptr(GBytes) classes = gene_sets ? read_block(index, SW_SECTION_CLASSES, error) : NULL;
+    index->graph = classes ? sw_graph_from_bytes(graph, error) : NULL;
+    index->names = index->graph ? sw_names_open(names, error) : NULL;
+    index->gene_sets = index->names ? sw_sets_open(gene_sets, error) : NULL;
+    index->classes = index->gene_sets ? sw_sets_open(classes, error) : NULL;
+    return index->classes != NULL;
+}
+
+static bool read_kernel(sw_index *index, size_t number, const json_t *entry)
+{
+    const char *name = json_string_value(json_object_get(entry, "measure"));
+    const sw_measure *measure = name ? sw_measure_find(name) : NULL;
+    if (!measure)
+        return false;
+    kernel_reader *reader = &index->kernels[number];
+    reader->stored = (sw_stored){
+        .kernel = {measure->kind, json_number_value(json_object_get(entry, measure->parameter))},
+        .dense = json_is_true(json_object_get(index->catalog, "dense")),
+        .top_k = (uint32_t)json_integer_value(json_object_get(index->catalog, "top_k")),
+        .identity = sw_store_checksum(index->store) + number,
+        .get = get_part};
+    for (sw_part part = 0; part < SW_PART_COUNT; part++) {
+        int reach = part >= SW_PART_SUMS ? sw_kernel_power_reach(measure->kind) : 0;
+        for (int power = -reach; power <= reach; power++) {
+            sw_layout layout = sw_layout_of(index->graph, number, part, power);
+            reader->sections[part][power + 1] =
+                sw_store_section(index->store, layout.name, layout.item_count, layout.per_record);
+        }
+    }
+    return true;
+}
+
+static bool read_catalog(sw_index *index, GError **error)
+{
+    g_autoptr(GBytes) text = read_block(index, SW_SECTION_CATALOG, error);
+    if (!text)
+        return false;
+    index->catalog = json_loadb(g_bytes_get_data(text, NULL), g_bytes_get_size(text), 0, NULL);
+    const json_t *kernels = json_object_get(index->catalog, "kernels");
+    index->kernel_count = json_array_size(kernels);
+    index->kernels = g_new0(kernel_reader, index->kernel_count);
+    bool sound = index->kernel_count > 0 && sw_index_checksum(index);
+    for (size_t i = 0; sound && i < index->kernel_count; i++)
+        sound = read_kernel(index, i, json_array_get(kernels, i));
+    return sound || sw_fail(error, SW_ERROR_CORRUPT, "the index's catalog cannot be read");
+}
+
+sw_index *sw_index_open(const char *path, GError **error)
+{
+    g_autoptr(sw_index) index = g_atomic_rc_box_new0(sw_index);
+    g_autofree char *file = g_path_get_basename(path);
+    index->name = g_utf8_make_valid(file, -1);
+    if (g_str_has_suffix(index->name, ".swx"))
+        index->name[strlen(index->name) - strlen(".swx")] = '\0';
+    index->store = sw_store_open(path, error);
+    if (!index->store || !read_network(index, error) || !read_catalog(index, error)) {
+        g_prefix_error(error, "%s: ", path);
+        return NULL;
+    }
+    return g_steal_pointer(&index);
+}
+
+sw_index *sw_index_ref(sw_index *index)
+{
+    return g_atomic_rc_box_acquire(index);
+}
+
+static void clear_index(void *data)
+{
+    sw_index *index = data;
+    g_free(index->kernels);
+    g_clear_pointer(&index->classes, sw_sets_free);
+    g_clear_pointer(&index->gene_sets, sw_sets_free);
+    g_clear_pointer(&index->names, sw_names_free);
+    sw_graph_free(index->graph);
+    json_decref(index->catalog);
+    sw_store_free(index->store);
+    g_free(index->name);
+}
+
+void sw_index_unref(sw_index *index)
+{
+    if (index)
+        g_atomic_rc_box_release_full(index, clear_index);
+}
+
+static bool verify_rows(const sw_index *index, const sw_stored *stored, const sw_control *control,
+                        GError **error)
+{
+    uint32_t n = index->graph->node_count;
+    g_autoptr(sw_system) system = sw_system_new(index->graph, stored->kernel, error);
+    for (uint32_t v = 0; system && v < n; v += n / 32 + 1) {
+        const float *row = stored->get(stored, SW_PART_ROWS, 0, v, NULL, error);
+        if (!row || !sw_system_check_row(system, v, row, control, error))
+            return false;
+    }
+    return system != NULL;
+}
+
+bool sw_index_verify(const sw_index *index, const sw_control *control, GError **error)
+{
+    bool sound = sw_store_verify(index->store, control, error);
+    for (size_t i = 0; sound && i < index->kernel_count; i++)
+        if (index->kernels[i].stored.dense)
+            sound = verify_rows(index, &index->kernels[i].stored, control, error);
+    return sound;
+}
+
+const char *sw_index_name(const sw_index *index)
+{
+    return index->name;
+}
+
+const sw_graph *sw_index_graph(const sw_index *index)
+{
+    return index->graph;
+}
+
+const sw_names *sw_index_names(const sw_index *index)
+{
+    return index->names;
+}
+
+const sw_sets *sw_index_gene_sets(const sw_index *index)
+{
+    return index->gene_sets;
+}
+
+const sw_sets *sw_index_classes(const sw_index *index)
+{
+    return index->classes;
+}
+
+const char *sw_index_checksum(const sw_index *index)
+{
+    return json_string_value(json_object_get(index->catalog, "checksum"));
+}
+
+const sw_stored *sw_index_kernel(const sw_index *index, size_t number)
+{
+    return number < index->kernel_count ? &index->kernels[number].stored : NULL;
+}
+
+/* {library: how many sets}, or with `by_name` {set: how many members}. */
+static json_t *count_sets(const sw_sets *sets, bool by_name)
+{
+    json_t *counts = json_object();
+    for (size_t i = 0; i < sw_sets_count(sets); i++) {
+        sw_set set = sw_sets_get(sets, i);
+        const char *key = by_name ? set.name : set.library;
+        json_int_t count = by_name ? set.member_count : json_integer_value(json_object_get(counts, key)) + 1;
+        json_object_set_new(counts, key, json_integer(count));
+    }
+    return counts;
+}
+
+json_t *sw_index_describe(const sw_index *index)
+{
+    json_t *title = json_object_get(json_object_get(index->catalog, "report"), "title");
+    json_t *description = json_pack("{s:s, s:s?}", "name", index->name, "title", json_string_value(title));
+    json_object_update_new(description, json_deep_copy(index->catalog));
+    json_object_set_new(description, "gene_sets", count_sets(index->gene_sets, false));
+    json_object_set_new(description, "classes", count_sets(index->classes, true));
+    json_object_set_new(description, "bytes", json_integer((json_int_t)sw_store_bytes(index->store)));
+    return description;
+}

@@ -1,0 +1,27 @@
+/* The sections of an index, for its builder and its reader. */
+#pragma once
+
+#include "core/rows/stored.h"
+
+/* Each of these is one item. */
+#define SW_SECTION_CATALOG "catalog"
+#define SW_SECTION_GRAPH "graph"
+#define SW_SECTION_NAMES "names"
+#define SW_SECTION_GENE_SETS "gene_sets"
+#define SW_SECTION_CLASSES "classes"
+
+typedef struct {
+    char name[48];
+    size_t item_count, per_record;
+} sw_layout;
+
+/* Where one part of the index's kernel number `kernel` lies. */
+static inline sw_layout sw_layout_of(const sw_graph *graph, size_t kernel, sw_part part, int power)
+{
+    static const char *const names[] = {"rows", "top", "diagonal", "sums", "contributors"};
+    sw_layout layout = {"", graph->node_count, SW_LANES};
+    if (part == SW_PART_DIAGONAL || part == SW_PART_SUMS)
+        layout = (sw_layout){"", part == SW_PART_SUMS ? graph->class_count : 1, 1};
+    g_snprintf(layout.name, sizeof layout.name, "kernel%zu/%s%+d", kernel, names[part], power);
+    return layout;
+}
