@@ -8,7 +8,7 @@ core_needs = [glib, cholmod, dependency('openblas'), dependency('lapacke'), depe
 core_sources = files('alloc.c', 'cache.c', 'control.c', 'dispatch.c', 'error.c', 'graph.c', 'sort.c')
 core_sources += files('kernel/direct.c', 'kernel/measure.c', 'kernel/series.c', 'kernel/solver.c',
   'kernel/system.c')
-core_sources += files('rows/columns.c', 'rows/select.c', 'rows/source.c')
+core_sources += files('rows/columns.c', 'rows/select.c', 'rows/matrix.c')
 core_sources += files('null/draws.c', 'null/exact.c', 'null/model.c', 'null/sampled.c',
   'null/statistics.c', 'null/sums.c', 'null/tail.c')
 

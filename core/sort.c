@@ -69,7 +69,8 @@ static int compare_in_full(const void *left, const void *right, void *data)
     const sw_keyed *a = left, *b = right;
     if (o->value[a->id] != o->value[b->id])
         return o->value[a->id] < o->value[b->id] ? -1 : 1;
-    return o->tie_break ? o->tie_break(a->id, b->id, o->data) : (a->key > b->key) - (a->key < b->key);
+    return o->tie_break ? o->tie_break(a->id, b->id, o->data)
+                        : (a->key > b->key) - (a->key < b->key);
 }
 
 bool sw_sort_ids(uint32_t *ids, size_t count, size_t limit, const double *value,

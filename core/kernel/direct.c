@@ -71,8 +71,8 @@ static void choose_split(sw_direct *d, size_t panel_count)
         if (seconds < d->seconds) {
             d->seconds = seconds;
             d->factor.lead = lead;
-            d->bytes = 8 * (double)(d->cholesky->xsize + d->cholesky->maxcsize) + 8 * sparse +
-                       8 * t * t;
+            d->bytes =
+                8 * (double)(d->cholesky->xsize + d->cholesky->maxcsize) + 8 * sparse + 8 * t * t;
         }
     }
     d->seconds += ENTRY_SECONDS * 8 * (double)panel_count * (double)n;
@@ -213,7 +213,8 @@ void sw_direct_panel(const sw_direct *direct, const sw_pulse *pulses, size_t cou
 {
     float *x = memset(scratch, 0, sw_direct_scratch_bytes(direct));
     for (const sw_pulse *p = pulses; p < pulses + count; p++)
-        x[direct->place[p->node] * SW_LANES + p->lane] += (float)(p->weight * direct->outer[p->node]);
+        x[direct->place[p->node] * SW_LANES + p->lane] +=
+            (float)(p->weight * direct->outer[p->node]);
     SW_VECTOR(sw_substitute)(&direct->factor, x, panel);
     for (size_t v = 0; v < direct->factor.size; v++) {
         const float *solved = x + direct->place[v] * SW_LANES;

@@ -39,8 +39,8 @@ static bool choose(sw_solver *solver, const sw_system *system, sw_method method,
                            "--method iteration",
                            sw_direct_bytes(direct) / 1e9, room_bytes / 1e9);
         /* Its memory is worth a clear gain in time only. */
-        if (forced ||
-            (1.3 * sw_direct_seconds(direct) < seconds && sw_direct_bytes(direct) < room_bytes / 3)) {
+        if (forced || (1.3 * sw_direct_seconds(direct) < seconds &&
+                       sw_direct_bytes(direct) < room_bytes / 3)) {
             solver->direct = g_steal_pointer(&direct);
             solver->scratch_bytes = sw_direct_scratch_bytes(solver->direct);
             return sw_control_admit(control, "solving", sw_direct_seconds(solver->direct), error) &&

@@ -24,7 +24,8 @@ sw_draws *sw_draws_new(const sw_model *model, size_t count, uint64_t rng_seed, G
     if (count > SW_DRAWN_LIMIT / model->seed_count) {
         sw_fail(error, SW_ERROR_LIMIT,
                 "draws: %zu draws of %zu seeds are more than the limit of %zu drawn nodes; use at "
-                "most %zu", count, model->seed_count, SW_DRAWN_LIMIT, SW_DRAWN_LIMIT / model->seed_count);
+                "most %zu",
+                count, model->seed_count, SW_DRAWN_LIMIT, SW_DRAWN_LIMIT / model->seed_count);
         return NULL;
     }
     g_autoptr(sw_draws) draws = g_new(sw_draws, 1);
@@ -63,7 +64,7 @@ void sw_draws_free(sw_draws *draws)
     g_free(draws);
 }
 
-void sw_draws_conclude(const sw_sample *sample, size_t draws, bool two_sided, uint32_t node,
+void sw_draws_conclude(const sw_drawn *sample, size_t draws, bool two_sided, uint32_t node,
                        sw_statistics *s)
 {
     s->expected[node] = sample->mean;

@@ -22,8 +22,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(sw_draws, sw_draws_free)
 typedef struct {
     double mean, variance;
     size_t upper_hits, lower_hits; /* draws at least, and at most, as large as the observed score */
-} sw_sample;
+} sw_drawn;
 
 /* Sets a node's expected, sd, z and p from its score and its sample. */
-void sw_draws_conclude(const sw_sample *sample, size_t draws, bool two_sided, uint32_t node,
+void sw_draws_conclude(const sw_drawn *sample, size_t draws, bool two_sided, uint32_t node,
                        sw_statistics *statistics);

@@ -6,23 +6,24 @@
 
 #include <math.h>
 
-/* Targets are taken in tiles, so that the tails find the sums that the moments left in the cache. */
+/* Targets are taken in tiles, so that the tails find the sums that the moments left in the cache.
+ */
 enum { TILE = 512, LOOK_AHEAD = 3 };
 
 typedef struct {
-    const sw_source *source;
+    const sw_matrix *matrix;
     const sw_test *test;
     sw_moment_terms terms;
     const float *diagonal;
     double least_variance;
-    double least_z; /* for the lattice */
+    double least_z;  /* for the lattice */
     sw_tail **tails; /* for each worker */
     sw_statistics *out;
 } job;
 
 static double own_entry(const job *j, size_t v)
 {
-    return j->diagonal[v] * sw_degree_power(j->source->graph, v, j->source->measure->seed_power);
+    return j->diagonal[v] * sw_degree_power(j->matrix->graph, v, j->matrix->measure->seed_power);
 }
 
 /* What a seed gives itself: the constant of its conditional null. */
@@ -35,7 +36,7 @@ static double held_score(const job *j, uint32_t v)
 /* A seed takes its weight out of its bin with it, so that bin has a law of its own. */
 static void redo_seed(const job *j, uint32_t v, sw_tail *tail)
 {
-    size_t stride = sw_stride(j->source->graph->node_count);
+    size_t stride = sw_stride(j->matrix->graph->node_count);
     const sw_law *laws = sw_tail_hold(tail, &v, 1);
     double mean = held_score(j, v), variance = 0;
     for (size_t bin = 0; bin < j->terms.model->bin_count; bin++)
@@ -87,7 +88,7 @@ static bool test_by_lattice(const job *j, size_t first, size_t end, sw_tail *tai
     const sw_cell *cells[TILE];
     size_t sizes[TILE];
     for (size_t i = 0; i < count; i++) {
-        cells[i] = sw_source_contributors(j->source, chosen[i], &sizes[i], error);
+        cells[i] = sw_matrix_contributors(j->matrix, chosen[i], &sizes[i], error);
         if (!cells[i])
             return false;
         __builtin_prefetch(cells[i]);
@@ -103,7 +104,7 @@ static bool test_by_lattice(const job *j, size_t first, size_t end, sw_tail *tai
                             .contributor_count = sizes[i],
                             .spans = j->terms.spans,
                             .column = v,
-                            .stride = sw_stride(j->source->graph->node_count),
+                            .stride = sw_stride(j->matrix->graph->node_count),
                             .observed = s.score[v] - held,
                             .mean = s.expected[v] - held,
                             .variance = s.sd[v] * s.sd[v]};
@@ -121,8 +122,9 @@ static bool test_tile(void *data, size_t tile, int worker, GError **error)
     double diagonal[TILE];
     for (size_t v = first; paper && v < sw_stride(end); v++)
         diagonal[v - first] = v < end ? own_entry(j, v) : 0;
-    SW_VECTOR(sw_null_moments)(&j->terms, first, sw_stride(end) - first, paper ? diagonal : NULL,
-                               j->out->expected + first, j->out->sd + first);
+    SW_VECTOR(sw_null_moments)
+    (&j->terms, first, sw_stride(end) - first, paper ? diagonal : NULL, j->out->expected + first,
+     j->out->sd + first);
     if (paper) {
         standardise(j, first, end);
         test_by_normal(j, first, end);
@@ -146,14 +148,14 @@ static double least_z(const sw_model *model)
     return MIN(1, (double)model->seed_count / 40);
 }
 
-bool sw_exact_test(sw_source *source, const sw_model *model, const sw_test *test,
+bool sw_exact_test(sw_matrix *matrix, const sw_model *model, const sw_test *test,
                    sw_statistics *statistics, GError **error)
 {
-    size_t n = source->graph->node_count;
-    g_autoptr(sw_sums) sums = sw_sums_new(source, model, error);
-    if (!sums || !sw_source_expect_targets(source, 0, error))
+    size_t n = matrix->graph->node_count;
+    g_autoptr(sw_sums) sums = sw_sums_new(matrix, model, error);
+    if (!sums || !sw_matrix_expect_targets(matrix, 0, error))
         return false;
-    const float *diagonal = sw_source_diagonal(source, error);
+    const float *diagonal = sw_matrix_diagonal(matrix, error);
     if (!diagonal)
         return false;
     g_autofree sw_law *laws = g_new(sw_law, 2 * model->bin_count);
@@ -165,18 +167,18 @@ bool sw_exact_test(sw_source *source, const sw_model *model, const sw_test *test
         if (test->null == SW_NULL_CONDITIONAL && bin->size > bin->seed_count)
             own_laws[i] = sw_law_of(bin->size - 1, seeds, bin->seed_count);
     }
-    g_autofree sw_tail **tails = g_new0(sw_tail *, (size_t)source->control->threads);
-    job j = {.source = source,
+    g_autofree sw_tail **tails = g_new0(sw_tail *, (size_t)matrix->control->threads);
+    job j = {.matrix = matrix,
              .test = test,
              .terms = {model, sums->spans, laws, own_laws},
              .diagonal = diagonal,
-             .least_variance = sw_statistics_least_variance(source, model),
+             .least_variance = sw_statistics_least_variance(matrix, model),
              .least_z = least_z(model),
              .tails = tails,
              .out = statistics};
     sw_loop loop = {NULL, (n + TILE - 1) / TILE, test_tile, NULL, &j};
-    bool done = sw_control_run(source->control, &loop, error);
-    for (int worker = 0; worker < source->control->threads; worker++)
+    bool done = sw_control_run(matrix->control, &loop, error);
+    for (int worker = 0; worker < matrix->control->threads; worker++)
         sw_tail_free(tails[worker]);
     return done;
 }

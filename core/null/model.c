@@ -57,7 +57,8 @@ static GArray *find_cells(const sw_model *m, const uint32_t *nodes, size_t count
         cell c = {stratum_of(m, v), class_of(graph, v), sw_graph_degree(graph, v), first, 0, 0};
         uint32_t limit = graph->class_start[c.degree_class + 1];
         if (nodes) {
-            for (; end < count && nodes[end] < limit && stratum_of(m, nodes[end]) == c.stratum; end++)
+            for (; end < count && nodes[end] < limit && stratum_of(m, nodes[end]) == c.stratum;
+                 end++)
                 seed_count += m->seed_of[nodes[end]] != SW_NO_NODE;
         } else {
             for (; end < limit; end++)
@@ -99,7 +100,8 @@ static void make_bins(sw_model *m, const GArray *cells, const uint32_t *nodes)
         while (last < all && last->stratum == first->stratum)
             last++;
         const cell *end = bin_end(&m->options, first, last);
-        sw_bin bin = {first->stratum, first->degree_class, end[-1].degree_class + 1, 0, seeds_before, 0};
+        sw_bin bin = {
+            first->stratum, first->degree_class, end[-1].degree_class + 1, 0, seeds_before, 0};
         for (const cell *c = first; c < end; c++) {
             bin.size += c->size;
             bin.seed_count += c->seed_count;

@@ -1,7 +1,7 @@
 /* A reference model: bins of nodes, inside each of which the seed weights are permuted. */
 #pragma once
 
-#include "core/rows/source.h"
+#include "core/rows/matrix.h"
 
 #define SW_NO_BIN UINT32_MAX
 

@@ -13,7 +13,7 @@ enum { CHUNK = 256 }; /* draws whose scores are held at once */
 static const double ROUNDING = 2e-6;
 
 typedef struct {
-    sw_source *source;
+    sw_matrix *matrix;
     const sw_model *model;
     bool conditional;
     double least_variance;
@@ -65,9 +65,11 @@ static double swap_back(const job *j, uint32_t v, const float *column, size_t fi
     const sw_draws *draws = j->draws;
     for (; *visit < j->start[v + 1] && j->visits[*visit] < end * size; ++*visit) {
         size_t d = j->visits[*visit] / size;
-        size_t there = seed != SW_NO_NODE ? draws->nodes[d * size + seed]
-                                          : draws->spare[d * j->model->bin_count + j->model->bin_of[v]];
-        scores[(d - first) * SW_LANES] += j->weight[j->visits[*visit] % size] * column[there * SW_LANES];
+        size_t there = seed != SW_NO_NODE
+                           ? draws->nodes[d * size + seed]
+                           : draws->spare[d * j->model->bin_count + j->model->bin_of[v]];
+        scores[(d - first) * SW_LANES] +=
+            j->weight[j->visits[*visit] % size] * column[there * SW_LANES];
     }
     double squares = 0;
     for (size_t d = first; seed != SW_NO_NODE && d < end; d++) {
@@ -78,11 +80,11 @@ static double swap_back(const job *j, uint32_t v, const float *column, size_t fi
     return squares;
 }
 
-static void scale_panel(const sw_source *source, float *panel)
+static void scale_panel(const sw_matrix *matrix, float *panel)
 {
-    int power = source->measure->seed_power;
-    for (size_t u = 0; power && u < source->graph->node_count; u++) {
-        float scale = (float)sw_degree_power(source->graph, u, power);
+    int power = matrix->measure->seed_power;
+    for (size_t u = 0; power && u < matrix->graph->node_count; u++) {
+        float scale = (float)sw_degree_power(matrix->graph, u, power);
 #pragma omp simd
         for (size_t l = 0; l < SW_LANES; l++)
             panel[u * SW_LANES + l] *= scale;
@@ -94,10 +96,10 @@ static bool test_panel(void *data, size_t item, int worker, GError **error)
     const job *j = data;
     const uint32_t *targets = j->targets + item * SW_LANES;
     size_t count = MIN(SW_LANES, j->target_count - item * SW_LANES), size = j->model->seed_count;
-    float *panel = sw_source_panel(j->source, worker, targets, count, error);
+    float *panel = sw_matrix_panel(j->matrix, worker, targets, count, error);
     if (!panel)
         return false;
-    scale_panel(j->source, panel);
+    scale_panel(j->matrix, panel);
     double held[SW_LANES] = {0}, taken[SW_LANES] = {0};
     uint32_t visit[SW_LANES];
     for (size_t l = 0; j->conditional && l < count; l++) {
@@ -120,10 +122,10 @@ static bool test_panel(void *data, size_t item, int worker, GError **error)
     }
     for (size_t first = 0; first < j->draws->count; first += CHUNK) {
         size_t end = MIN(first + CHUNK, j->draws->count);
-        if (first % ((size_t)64 * CHUNK) == CHUNK && !sw_control_check(j->source->control, error))
+        if (first % ((size_t)64 * CHUNK) == CHUNK && !sw_control_check(j->matrix->control, error))
             return false;
-        SW_VECTOR(sw_null_score_draws)(panel, j->draws->nodes + first * size, j->weight, size,
-                                       end - first, scores);
+        SW_VECTOR(sw_null_score_draws)
+        (panel, j->draws->nodes + first * size, j->weight, size, end - first, scores);
         for (size_t l = 0; j->conditional && l < count; l++)
             taken[l] += swap_back(j, targets[l], panel + l, first, end, &visit[l], scores + l);
         for (size_t l = 0; first == 0 && l < count; l++)
@@ -136,20 +138,20 @@ static bool test_panel(void *data, size_t item, int worker, GError **error)
         double shift = tally.sum[l] / draws, mean = tally.centre[l] + shift;
         double variance = (tally.squares[l] - shift * tally.sum[l]) / MAX(draws - 1, 1);
         double noise = ROUNDING * ROUNDING * (mean * mean + taken[l] / draws);
-        sw_sample sample = {held[l] + mean, variance > MAX(noise, j->least_variance) ? variance : 0,
-                            tally.upper_hits[l], tally.lower_hits[l]};
+        sw_drawn sample = {held[l] + mean, variance > MAX(noise, j->least_variance) ? variance : 0,
+                           tally.upper_hits[l], tally.lower_hits[l]};
         sw_draws_conclude(&sample, j->draws->count, j->model->two_sided, targets[l], j->out);
     }
     return true;
 }
 
-bool sw_sampled_test(sw_source *source, const sw_model *model, const sw_test *test,
+bool sw_sampled_test(sw_matrix *matrix, const sw_model *model, const sw_test *test,
                      sw_statistics *statistics, GError **error)
 {
-    g_auto(job) j = {.source = source,
+    g_auto(job) j = {.matrix = matrix,
                      .model = model,
                      .conditional = test->null == SW_NULL_CONDITIONAL,
-                     .least_variance = sw_statistics_least_variance(source, model),
+                     .least_variance = sw_statistics_least_variance(matrix, model),
                      .out = statistics};
     j.targets = sw_new(uint32_t, model->graph->node_count, error);
     j.seed_nodes = sw_new(uint32_t, model->seed_count, error);
@@ -165,11 +167,12 @@ bool sw_sampled_test(sw_source *source, const sw_model *model, const sw_test *te
     }
     size_t panels = sw_stride(j.target_count) / SW_LANES;
     double entries = (double)test->draws * (double)(model->seed_count + 4);
-    if (!sw_control_admit(source->control, "drawing", entries * (1e-8 + 0.8e-9 * (double)panels), error))
+    if (!sw_control_admit(matrix->control, "drawing", entries * (1e-8 + 0.8e-9 * (double)panels),
+                          error))
         return false;
     j.draws = sw_draws_new(model, test->draws, test->rng_seed, error);
     sw_loop loop = {"drawing", panels, test_panel, NULL, &j};
     return j.draws && (!j.conditional || index_visits(&j, error)) &&
-           sw_source_expect_targets(source, panels, error) &&
-           sw_control_run(source->control, &loop, error);
+           sw_matrix_expect_targets(matrix, panels, error) &&
+           sw_control_run(matrix->control, &loop, error);
 }

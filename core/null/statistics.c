@@ -35,7 +35,8 @@ void sw_statistics_free(sw_statistics *statistics)
     g_free(statistics);
 }
 
-bool sw_false_discovery_rates(uint32_t *ids, size_t count, const double *p, double *q, GError **error)
+bool sw_false_discovery_rates(uint32_t *ids, size_t count, const double *p, double *q,
+                              GError **error)
 {
     double largest = 0;
     for (size_t i = 0; i < count; i++)
@@ -62,7 +63,8 @@ bool sw_false_discovery_rates(uint32_t *ids, size_t count, const double *p, doub
     return true;
 }
 
-bool sw_statistics_call(sw_statistics *s, const sw_model *model, const sw_test *test, GError **error)
+bool sw_statistics_call(sw_statistics *s, const sw_model *model, const sw_test *test,
+                        GError **error)
 {
     uint32_t n = model->graph->node_count;
     g_autofree uint32_t *ids = sw_new(uint32_t, n + 1, error);
@@ -91,9 +93,9 @@ bool sw_statistics_call(sw_statistics *s, const sw_model *model, const sw_test *
     return true;
 }
 
-double sw_statistics_unit(const sw_source *source, const sw_model *model)
+double sw_statistics_unit(const sw_matrix *matrix, const sw_model *model)
 {
-    if (!source->measure->normalised)
+    if (!matrix->measure->normalised)
         return model->unit;
     double total = 0;
     for (size_t i = 0; i < model->seed_count; i++)
@@ -102,12 +104,13 @@ double sw_statistics_unit(const sw_source *source, const sw_model *model)
 }
 
 /* From T and the model's weights to the measure and the user's weights. */
-static void rescale(const sw_source *source, const sw_model *model, sw_statistics *s)
+static void rescale(const sw_matrix *matrix, const sw_model *model, sw_statistics *s)
 {
-    double unit = sw_statistics_unit(source, model) * sw_measure_factor(source->measure, source->kernel);
+    double unit =
+        sw_statistics_unit(matrix, model) * sw_measure_factor(matrix->measure, matrix->kernel);
     double sign = copysign(1, unit);
-    const sw_graph graph = *source->graph;
-    int power = source->measure->target_power;
+    const sw_graph graph = *matrix->graph;
+    int power = matrix->measure->target_power;
 #pragma omp simd
     for (size_t v = 0; v < graph.node_count; v++) {
         double scale = unit * sw_degree_power(&graph, v, power);
@@ -118,25 +121,26 @@ static void rescale(const sw_source *source, const sw_model *model, sw_statistic
     }
 }
 
-sw_statistics *sw_statistics_linear(sw_source *source, const sw_model *model, const sw_test *test,
+sw_statistics *sw_statistics_linear(sw_matrix *matrix, const sw_model *model, const sw_test *test,
                                     GError **error)
 {
-    g_autoptr(sw_statistics) s = sw_statistics_new(source->graph->node_count, error);
-    if (!s || !sw_source_apply(source, model->seeds, model->seed_count, s->score, error))
+    g_autoptr(sw_statistics) s = sw_statistics_new(matrix->graph->node_count, error);
+    if (!s || !sw_matrix_apply(matrix, model->seeds, model->seed_count, s->score, error))
         return NULL;
     bool tested = test->null != SW_NULL_NONE;
-    if (tested && !(test->draws ? sw_sampled_test : sw_exact_test)(source, model, test, s, error))
+    if (tested && !(test->draws ? sw_sampled_test : sw_exact_test)(matrix, model, test, s, error))
         return NULL;
-    rescale(source, model, s);
+    rescale(matrix, model, s);
     if (tested && !sw_statistics_call(s, model, test, error))
         return NULL;
     return g_steal_pointer(&s);
 }
 
-double sw_statistics_least_variance(const sw_source *source, const sw_model *model)
+double sw_statistics_least_variance(const sw_matrix *matrix, const sw_model *model)
 {
     double squares = 0;
     for (const sw_seed *s = model->seeds; s < model->seeds + model->seed_count; s++)
-        squares += pow(s->weight * sw_degree_power(source->graph, s->node, source->measure->seed_power), 2);
+        squares += pow(
+            s->weight * sw_degree_power(matrix->graph, s->node, matrix->measure->seed_power), 2);
     return 4e-18 * squares;
 }

@@ -29,14 +29,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(sw_statistics, sw_statistics_free)
 
 /* Scores a linear measure and tests it. The closed forms need an indexed kernel. The result does
  * not depend on the number of threads. */
-sw_statistics *sw_statistics_linear(sw_source *source, const sw_model *model, const sw_test *test,
+sw_statistics *sw_statistics_linear(sw_matrix *matrix, const sw_model *model, const sw_test *test,
                                     GError **error);
 
 /* What turns T y, in the model's weights, into the measure, besides each target's own scale. */
-double sw_statistics_unit(const sw_source *source, const sw_model *model);
+double sw_statistics_unit(const sw_matrix *matrix, const sw_model *model);
 
 /* A variance of T y up to this is within the kernel's own error, and counts as 0. */
-double sw_statistics_least_variance(const sw_source *source, const sw_model *model);
+double sw_statistics_least_variance(const sw_matrix *matrix, const sw_model *model);
 
 /* Sets q and the calls from z and p: seeds and other nodes are two families. */
 bool sw_statistics_call(sw_statistics *statistics, const sw_model *model, const sw_test *test,

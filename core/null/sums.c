@@ -6,21 +6,21 @@
 
 /* A pass over rows that keeps the running sums at some places of the list. */
 typedef struct {
-    sw_source *source;
+    sw_matrix *matrix;
     const uint32_t *nodes;
     size_t node_count;
     const uint32_t *cuts; /* rising; row i of the table sums nodes[0 .. cuts[i]) */
     size_t cut_count, cuts_done;
     size_t row_size;
     double *table, *running;
-    sw_row (*rows)[SW_LANES]; /* for each worker */
+    sw_kernel_row (*rows)[SW_LANES]; /* for each worker */
 } pass;
 
 static bool fetch_batch(void *data, size_t batch, int worker, GError **error)
 {
     pass *p = data;
     size_t first = batch * SW_LANES;
-    return sw_source_rows(p->source, worker, p->nodes + first, MIN(SW_LANES, p->node_count - first),
+    return sw_matrix_rows(p->matrix, worker, p->nodes + first, MIN(SW_LANES, p->node_count - first),
                           p->rows[worker], error);
 }
 
@@ -30,28 +30,32 @@ static bool add_batch(void *data, size_t batch, int worker, G_GNUC_UNUSED GError
     size_t first = batch * SW_LANES, end = MIN(first + SW_LANES, p->node_count);
     for (size_t at = first; at < end;) {
         size_t stop = MIN(end, p->cuts[p->cuts_done]);
-        sw_rows_accumulate(p->source->graph, p->source->measure->seed_power,
+        sw_rows_accumulate(p->matrix->graph, p->matrix->measure->seed_power,
                            p->rows[worker] + (at - first), stop - at, p->running);
         if (stop == p->cuts[p->cuts_done])
-            memcpy(p->table + p->cuts_done++ * p->row_size, p->running, p->row_size * sizeof(double));
+            memcpy(p->table + p->cuts_done++ * p->row_size, p->running,
+                   p->row_size * sizeof(double));
         at = stop;
     }
     return true;
 }
 
 /* The cuts are distinct and above 0, and the last is the number of nodes. */
-static GBytes *sum_rows(sw_source *source, const uint32_t *nodes, const GArray *cuts, GError **error)
+static GBytes *sum_rows(sw_matrix *matrix, const uint32_t *nodes, const GArray *cuts,
+                        GError **error)
 {
-    size_t row_size = 2 * sw_stride(source->graph->node_count);
+    size_t row_size = 2 * sw_stride(matrix->graph->node_count);
     size_t count = g_array_index(cuts, uint32_t, cuts->len - 1);
-    if (!sw_source_expect_rows(source, count, error))
+    if (!sw_matrix_expect_rows(matrix, count, error))
         return NULL;
     g_autofree double *table = sw_new(double, cuts->len *row_size, error);
     g_autofree double *running = sw_new0(double, row_size, error);
-    g_autofree void *rows = sw_new(sw_row, (size_t)source->control->threads * SW_LANES, error);
-    pass p = {source, nodes, count, (const uint32_t *)cuts->data, cuts->len, 0, row_size, table, running, rows};
+    g_autofree void *rows =
+        sw_new(sw_kernel_row, (size_t)matrix->control->threads * SW_LANES, error);
+    pass p = {matrix, nodes,   count, (const uint32_t *)cuts->data, cuts->len, 0, row_size,
+              table,  running, rows};
     sw_loop loop = {"summing rows", sw_stride(count) / SW_LANES, fetch_batch, add_batch, &p};
-    if (!table || !running || !rows || !sw_control_run(source->control, &loop, error))
+    if (!table || !running || !rows || !sw_control_run(matrix->control, &loop, error))
         return NULL;
     return g_bytes_new_take(g_steal_pointer(&table), cuts->len * row_size * sizeof(double));
 }
@@ -109,48 +113,49 @@ static GArray *cuts_at_bins(const node_list *list)
 }
 
 /* Points each bin into a table that has a row at every one of its cuts. */
-static void point_spans(const node_list *list, const GArray *cuts, GBytes *table, const double *zero,
-                        sw_span *spans)
+static void point_spans(const node_list *list, const GArray *cuts, GBytes *table,
+                        const double *zero, sw_span *spans)
 {
     size_t row_size = 2 * sw_stride(list->model->graph->node_count), row = 0;
     for (size_t i = 0; i < 2 * list->model->bin_count; i++) {
         uint32_t cut = bin_cut(list, &list->model->bins[i / 2], i % 2);
         while (cut && g_array_index(cuts, uint32_t, row) < cut)
             row++;
-        const double *sums = cut ? (const double *)g_bytes_get_data(table, NULL) + row * row_size : zero;
+        const double *sums =
+            cut ? (const double *)g_bytes_get_data(table, NULL) + row * row_size : zero;
         *(i % 2 ? &spans[i / 2].high : &spans[i / 2].low) = sums;
     }
 }
 
 /* Everything that the table of a population depends on: each node's stratum, or none. */
-static GBytes *population_key(const sw_source *source, const node_list *list)
+static GBytes *population_key(const sw_matrix *matrix, const node_list *list)
 {
-    size_t n = source->graph->node_count;
+    size_t n = matrix->graph->node_count;
     g_autofree uint32_t *label = g_new0(uint32_t, n);
     for (uint32_t i = 0; i < list->count; i++)
         label[list->nodes[i]] = 1 + (uint32_t)(place_of(list, i) >> 32);
-    return sw_source_key(source, "sums", label, n * sizeof *label);
+    return sw_matrix_key(matrix, "sums", label, n * sizeof *label);
 }
 
-static bool sum_list(sw_source *source, const node_list *list, bool reusable, const double *zero,
+static bool sum_list(sw_matrix *matrix, const node_list *list, bool reusable, const double *zero,
                      sw_span *spans, GPtrArray *held, GError **error)
 {
-    size_t row_bytes = 2 * sw_stride(source->graph->node_count) * sizeof(double);
+    size_t row_bytes = 2 * sw_stride(matrix->graph->node_count) * sizeof(double);
     g_autoptr(GArray) cuts = cuts_at_classes(list);
     g_autoptr(GBytes) key = NULL;
-    if (reusable && cuts->len * row_bytes <= sw_cache_budget_bytes(source->cache) / 2) {
-        key = population_key(source, list);
+    if (reusable && cuts->len * row_bytes <= sw_cache_budget_bytes(matrix->cache) / 2) {
+        key = population_key(matrix, list);
     } else {
         g_array_unref(cuts);
         cuts = cuts_at_bins(list);
     }
-    GBytes *table = key ? sw_cache_get(source->cache, key) : NULL;
+    GBytes *table = key ? sw_cache_get(matrix->cache, key) : NULL;
     if (!table) {
-        table = cuts->len ? sum_rows(source, list->nodes, cuts, error) : g_bytes_new(NULL, 0);
+        table = cuts->len ? sum_rows(matrix, list->nodes, cuts, error) : g_bytes_new(NULL, 0);
         if (!table)
             return false;
         if (key)
-            sw_cache_put(source->cache, key, table);
+            sw_cache_put(matrix->cache, key, table);
     }
     g_ptr_array_add(held, table);
     point_spans(list, cuts, table, zero, spans);
@@ -166,10 +171,10 @@ static double *hold_rows(sw_sums *sums, size_t size, bool zeroed, GError **error
 }
 
 /* Seeds outside the background are summed apart, so that its table serves any seeds. */
-static bool add_outside_seeds(sw_source *source, const sw_model *model, const double *zero,
+static bool add_outside_seeds(sw_matrix *matrix, const sw_model *model, const double *zero,
                               sw_sums *sums, GError **error)
 {
-    size_t row_size = 2 * sw_stride(source->graph->node_count);
+    size_t row_size = 2 * sw_stride(matrix->graph->node_count);
     g_autofree sw_keyed *items = g_new(sw_keyed, 2 * model->seed_count);
     uint32_t count = 0;
     for (uint32_t v = 0; v < model->graph->node_count; v++)
@@ -182,7 +187,7 @@ static bool add_outside_seeds(sw_source *source, const sw_model *model, const do
     for (size_t i = 0; i < count; i++)
         nodes[i] = items[i].id;
     g_autofree sw_span *added = g_new(sw_span, model->bin_count);
-    if (!sum_list(source, &(node_list){model, nodes, count}, false, zero, added, sums->held, error))
+    if (!sum_list(matrix, &(node_list){model, nodes, count}, false, zero, added, sums->held, error))
         return false;
     /* From the last bin down, each row of the new table becomes its bin's whole upper row. */
     for (size_t bin = model->bin_count; bin-- > 0;) {
@@ -196,15 +201,16 @@ static bool add_outside_seeds(sw_source *source, const sw_model *model, const do
     return true;
 }
 
-static bool read_stored(const sw_source *source, const sw_model *model, const double *zero,
+static bool read_stored(const sw_matrix *matrix, const sw_model *model, const double *zero,
                         sw_span *spans, GError **error)
 {
-    const sw_stored *stored = source->stored;
-    int power = source->measure->seed_power;
+    const sw_stored *stored = matrix->stored;
+    int power = matrix->measure->seed_power;
     for (size_t i = 0; i < model->bin_count; i++) {
         const sw_bin *bin = &model->bins[i];
         spans[i].low = bin->first_class == 0 ? zero
-                       : stored->get(stored, SW_PART_SUMS, power, bin->first_class - 1, NULL, error);
+                                             : stored->get(stored, SW_PART_SUMS, power,
+                                                           bin->first_class - 1, NULL, error);
         if (!spans[i].low)
             return false;
         spans[i].high = stored->get(stored, SW_PART_SUMS, power, bin->end_class - 1, NULL, error);
@@ -214,14 +220,14 @@ static bool read_stored(const sw_source *source, const sw_model *model, const do
     return true;
 }
 
-static bool fill(sw_source *source, const sw_model *model, sw_sums *sums, GError **error)
+static bool fill(sw_matrix *matrix, const sw_model *model, sw_sums *sums, GError **error)
 {
-    uint32_t n = source->graph->node_count;
+    uint32_t n = matrix->graph->node_count;
     const double *zero = hold_rows(sums, 2 * sw_stride(n), true, error);
     if (!zero)
         return false;
-    if (!model->population && source->kind != SW_SOURCE_TOPK)
-        return read_stored(source, model, zero, sums->spans, error);
+    if (!model->population && matrix->source != SW_SOURCE_TOPK)
+        return read_stored(matrix, model, zero, sums->spans, error);
     node_list list = {model, model->population, (uint32_t)model->population_size};
     g_autofree uint32_t *everyone = model->population ? NULL : g_new(uint32_t, n);
     if (everyone) {
@@ -229,16 +235,16 @@ static bool fill(sw_source *source, const sw_model *model, sw_sums *sums, GError
         for (uint32_t v = 0; v < n; v++)
             everyone[v] = v;
     }
-    return sum_list(source, &list, true, zero, sums->spans, sums->held, error) &&
-           (!model->options.background || add_outside_seeds(source, model, zero, sums, error));
+    return sum_list(matrix, &list, true, zero, sums->spans, sums->held, error) &&
+           (!model->options.background || add_outside_seeds(matrix, model, zero, sums, error));
 }
 
-sw_sums *sw_sums_new(sw_source *source, const sw_model *model, GError **error)
+sw_sums *sw_sums_new(sw_matrix *matrix, const sw_model *model, GError **error)
 {
     g_autoptr(sw_sums) sums = g_new(sw_sums, 1);
     sums->spans = g_new(sw_span, model->bin_count);
     sums->held = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-    return fill(source, model, sums, error) ? g_steal_pointer(&sums) : NULL;
+    return fill(matrix, model, sums, error) ? g_steal_pointer(&sums) : NULL;
 }
 
 void sw_sums_free(sw_sums *sums)

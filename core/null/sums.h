@@ -20,14 +20,14 @@ static inline void sw_span_add(const sw_span *span, size_t column, size_t stride
 }
 
 typedef struct {
-    sw_span *spans; /* for each bin */
+    sw_span *spans;  /* for each bin */
     GPtrArray *held; /* the GBytes that spans point into, where that is not the index */
 } sw_sums;
 
 /* The kernel must be indexed. Plain degree bins are read from the index. A background, strata or
  * top-K rows take one pass over the members' rows, whose result is cached for any seeds if it fits
  * half of the cache. The numbers are the same either way. */
-sw_sums *sw_sums_new(sw_source *source, const sw_model *model, GError **error);
+sw_sums *sw_sums_new(sw_matrix *matrix, const sw_model *model, GError **error);
 
 void sw_sums_free(sw_sums *sums);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sw_sums, sw_sums_free)

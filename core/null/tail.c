@@ -131,7 +131,8 @@ static void release(sw_tail *t)
         t->laws[t->changed[i]] = t->whole_laws[t->changed[i]];
         if (state->held_seeds) {
             memset(t->seed_held + bin->first_seed, 0, bin->seed_count);
-            find_atoms(t->model->seeds + bin->first_seed, bin->seed_count, t->model->two_sided, state);
+            find_atoms(t->model->seeds + bin->first_seed, bin->seed_count, t->model->two_sided,
+                       state);
         }
         state->held = state->held_seeds = 0;
     }
@@ -203,7 +204,8 @@ static void list_contributors(sw_tail *t, const sw_target *target, double least)
     t->listed_end = i;
 }
 
-/* With each listed contributor lowered to its bin's level, the moments that remain are the rest's. */
+/* With each listed contributor lowered to its bin's level, the moments that remain are the rest's.
+ */
 static shape find_shape(sw_tail *t, const sw_target *target)
 {
     shape s = {.sign = t->model->two_sided && target->observed < target->mean ? -1 : 1,
@@ -269,7 +271,8 @@ static void fit_to_seeds(const sw_tail *t, const shape *s, lattice *l)
     }
     /* The rest is smooth where the truth moves in jumps: half of one is forgiven too. */
     double excess = s->observed - jumps - s->rest_mean;
-    l->threshold = s->observed - (0.25 + MIN(forgiven, 2)) * l->step - CLAMP(excess, 0, s->fold) / 2;
+    l->threshold =
+        s->observed - (0.25 + MIN(forgiven, 2)) * l->step - CLAMP(excess, 0, s->fold) / 2;
 }
 
 /* Adds one jump to the lattice in `in`, and returns where the result is. */
@@ -301,8 +304,9 @@ static void finish_jump(convolution *c)
         c->current = !c->current;
         for (size_t j = 0; c->tail->model->two_sided && j < c->span; j++)
             in[c->span + j] = in[c->span - 1]; /* no tail rises */
-        SW_VECTOR(sw_null_convolve)(c->span, in, c->sure, MAX(1 - c->moved, 0), c->tail->taps,
-                                    c->tap_count, c->tail->lattice[c->current] + MARGIN);
+        SW_VECTOR(sw_null_convolve)
+        (c->span, in, c->sure, MAX(1 - c->moved, 0), c->tail->taps, c->tap_count,
+         c->tail->lattice[c->current] + MARGIN);
     } else {
         c->passed += c->short_of * c->sure;
         c->short_of *= 1 - c->sure;
@@ -324,7 +328,8 @@ static double convolve(sw_tail *t, const shape *s, size_t steps)
     l.span = sw_stride(steps + (size_t)(above / l.step));
     fit_to_seeds(t, s, &l);
     double first = (l.threshold - (double)l.at * l.step - s->rest_mean) / s->rest_sd;
-    SW_VECTOR(sw_null_gamma_tail)(l.span, first, l.step / s->rest_sd, s->rest_skew, t->lattice[0] + MARGIN);
+    SW_VECTOR(sw_null_gamma_tail)
+    (l.span, first, l.step / s->rest_sd, s->rest_skew, t->lattice[0] + MARGIN);
 
     convolution c = {.tail = t, .span = l.span, .short_of = 1};
     for (size_t i = 0; i < t->touched_count; i++) {

@@ -17,21 +17,21 @@ static size_t head_bytes(size_t n)
     return (n + 1) * sizeof(size_t) + sw_stride(n) * sizeof(float);
 }
 
-static columns view(const sw_source *source, const void *block)
+static columns view(const sw_matrix *matrix, const void *block)
 {
-    size_t n = source->graph->node_count, *start = (size_t *)block;
+    size_t n = matrix->graph->node_count, *start = (size_t *)block;
     return (columns){start, (float *)(start + n + 1), (sw_cell *)((char *)block + head_bytes(n))};
 }
 
 /* Advances next[v] for each entry of target v, and with `c` also puts the entry there. */
-static bool scatter(sw_source *source, size_t *next, const columns *c, GError **error)
+static bool scatter(sw_matrix *matrix, size_t *next, const columns *c, GError **error)
 {
-    for (uint32_t u = 0; u < source->graph->node_count; u++) {
-        sw_row row;
-        if (!sw_source_rows(source, 0, &u, 1, &row, error) ||
-            (u % 1024 == 0 && !sw_control_check(source->control, error)))
+    for (uint32_t u = 0; u < matrix->graph->node_count; u++) {
+        sw_kernel_row row;
+        if (!sw_matrix_rows(matrix, 0, &u, 1, &row, error) ||
+            (u % 1024 == 0 && !sw_control_check(matrix->control, error)))
             return false;
-        double weight = sw_degree_power(source->graph, u, source->measure->seed_power);
+        double weight = sw_degree_power(matrix->graph, u, matrix->measure->seed_power);
         for (const sw_cell *cell = row.cells; cell < row.cells + row.count; cell++) {
             size_t at = cell->node == u ? 0 : next[cell->node]++;
             if (c && cell->node == u)
@@ -43,14 +43,15 @@ static bool scatter(sw_source *source, size_t *next, const columns *c, GError **
     return true;
 }
 
-static GBytes *transpose(sw_source *source, GError **error)
+static GBytes *transpose(sw_matrix *matrix, GError **error)
 {
-    size_t n = source->graph->node_count, total = 0;
+    size_t n = matrix->graph->node_count, total = 0;
     g_autofree size_t *next = sw_new0(size_t, n, error);
     g_autofree sw_keyed *scratch = sw_new(sw_keyed, 2 * n, error);
     if (!scratch ||
-        !sw_control_admit(source->control, "transposing", 2e-8 * (double)n * source->top_k, error) ||
-        !scatter(source, next, NULL, error))
+        !sw_control_admit(matrix->control, "transposing", 2e-8 * (double)n * matrix->top_k,
+                          error) ||
+        !scatter(matrix, next, NULL, error))
         return NULL;
     for (size_t v = 0; v < n; v++)
         total += next[v];
@@ -58,51 +59,52 @@ static GBytes *transpose(sw_source *source, GError **error)
     g_autofree char *block = sw_new0(char, bytes, error);
     if (!block)
         return NULL;
-    columns c = view(source, block);
+    columns c = view(matrix, block);
     for (size_t v = 0; v < n; v++) {
         c.start[v + 1] = c.start[v] + next[v];
         next[v] = c.start[v];
     }
-    if (!scatter(source, next, &c, error))
+    if (!scatter(matrix, next, &c, error))
         return NULL;
     for (size_t v = 0; v < n; v++)
         sw_select_sort(c.cells + c.start[v], c.start[v + 1] - c.start[v], scratch);
     return g_bytes_new_take(g_steal_pointer(&block), bytes);
 }
 
-GBytes *sw_columns_get(sw_source *source, GError **error)
+GBytes *sw_columns_get(sw_matrix *matrix, GError **error)
 {
-    g_autoptr(GBytes) key = sw_source_key(source, "columns", NULL, 0);
-    GBytes *bytes = sw_cache_get(source->cache, key);
+    g_autoptr(GBytes) key = sw_matrix_key(matrix, "columns", NULL, 0);
+    GBytes *bytes = sw_cache_get(matrix->cache, key);
     if (bytes)
         return bytes;
-    bytes = transpose(source, error);
+    bytes = transpose(matrix, error);
     if (bytes)
-        sw_cache_put(source->cache, key, bytes);
+        sw_cache_put(matrix->cache, key, bytes);
     return bytes;
 }
 
-const sw_cell *sw_columns_cells(const sw_source *source, uint32_t target, size_t *count)
+const sw_cell *sw_columns_cells(const sw_matrix *matrix, uint32_t target, size_t *count)
 {
-    columns c = view(source, g_bytes_get_data(source->columns, NULL));
+    columns c = view(matrix, g_bytes_get_data(matrix->columns, NULL));
     *count = c.start[target + 1] - c.start[target];
     return c.cells + c.start[target];
 }
 
-const float *sw_columns_diagonal(const sw_source *source)
+const float *sw_columns_diagonal(const sw_matrix *matrix)
 {
-    return view(source, g_bytes_get_data(source->columns, NULL)).diagonal;
+    return view(matrix, g_bytes_get_data(matrix->columns, NULL)).diagonal;
 }
 
-void sw_columns_panel(const sw_source *source, const uint32_t *targets, size_t count, float *panel)
+void sw_columns_panel(const sw_matrix *matrix, const uint32_t *targets, size_t count, float *panel)
 {
-    memset(panel, 0, sw_stride(source->graph->node_count) * SW_LANES * sizeof *panel);
+    memset(panel, 0, sw_stride(matrix->graph->node_count) * SW_LANES * sizeof *panel);
     for (size_t lane = 0; lane < count; lane++) {
         size_t size;
-        const sw_cell *cells = sw_columns_cells(source, targets[lane], &size);
+        const sw_cell *cells = sw_columns_cells(matrix, targets[lane], &size);
         for (const sw_cell *c = cells; c < cells + size; c++)
             panel[c->node * SW_LANES + lane] =
-                (float)(c->value * sw_degree_power(source->graph, c->node, -source->measure->seed_power));
-        panel[targets[lane] * SW_LANES + lane] = sw_columns_diagonal(source)[targets[lane]];
+                (float)(c->value *
+                        sw_degree_power(matrix->graph, c->node, -matrix->measure->seed_power));
+        panel[targets[lane] * SW_LANES + lane] = sw_columns_diagonal(matrix)[targets[lane]];
     }
 }

@@ -77,7 +77,8 @@ size_t sw_select_cut(const sw_graph *graph, const sw_cell *cells, size_t count, 
     double bound = cells[k - 1].value * sw_degree_power(graph, cells[k - 1].node, power);
     size_t end = k;
     while (end < MIN(count, 2 * k) &&
-           cells[end].value * sw_degree_power(graph, cells[end].node, power) >= bound * (1 - SW_TIE))
+           cells[end].value * sw_degree_power(graph, cells[end].node, power) >=
+               bound * (1 - SW_TIE))
         end++;
     return end;
 }

@@ -25,7 +25,8 @@ size_t sw_select_contributors(sw_selector *selector, const float *row, int power
 size_t sw_select_top(sw_selector *selector, const float *row, int power, size_t k, sw_cell *cells);
 
 /* How many of a list from sw_select_top it would have returned for this k, or a smaller one. */
-size_t sw_select_cut(const sw_graph *graph, const sw_cell *cells, size_t count, int power, size_t k);
+size_t sw_select_cut(const sw_graph *graph, const sw_cell *cells, size_t count, int power,
+                     size_t k);
 
 /* Sorts positive cells by falling value. `scratch` has room for 2 count items. */
 void sw_select_sort(sw_cell *cells, size_t count, sw_keyed *scratch);

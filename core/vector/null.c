@@ -61,7 +61,7 @@ SW_INLINE sw_floats choose(sw_ints condition, sw_floats yes, sw_floats no)
 SW_INLINE sw_floats cube_root(sw_floats x)
 {
     sw_floats bits = __builtin_convertvector((sw_ints)x, sw_floats);
-    sw_floats r = (sw_floats)__builtin_convertvector(1419910000.0f - bits * (1.0f / 3), sw_ints);
+    sw_floats r = (sw_floats) __builtin_convertvector(1419910000.0f - bits * (1.0f / 3), sw_ints);
     for (int i = 0; i < 3; i++)
         r *= 4.0f / 3 - x * (1.0f / 3) * r * r * r;
     return x * r * r;
@@ -92,7 +92,9 @@ void SW_VARIANT(sw_null_gamma_tail)(size_t count, double first, double step, dou
         size = choose(in_range, size, zero);
         /* The normal tail is exp(-w²/2) times a smooth function, fitted here in t. */
         sw_floats t = 1 / (1 + 0.3f * size);
-        sw_floats far = power_of_two(size * size * (float)(-M_LOG2E / 2)) * t * (0.1180109f + t * (0.1380371f + t * (0.0372833f + t * (0.2028768f + t * 0.0040917f))));
+        sw_floats far =
+            power_of_two(size * size * (float)(-M_LOG2E / 2)) * t *
+            (0.1180109f + t * (0.1380371f + t * (0.0372833f + t * (0.2028768f + t * 0.0040917f))));
         far = choose(in_range, far, zero);
         sw_floats p = choose(inside, choose(w < 0, 1 - far, far), zero + 1);
         for (size_t i = 0; i < SW_FLOATS; i++)

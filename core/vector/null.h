@@ -4,8 +4,8 @@
 #include "core/null/sums.h"
 
 /* Sets the mean and the variance of the targets first .. first + count, a multiple of SW_LANES, to
- * their sums over all bins. A target's own bin has the law `own_laws[bin]` and, if `diagonal` is not
- * NULL, T[v,v] = diagonal[v - first] as one more member. */
+ * their sums over all bins. A target's own bin has the law `own_laws[bin]` and, if `diagonal` is
+ * not NULL, T[v,v] = diagonal[v - first] as one more member. */
 typedef struct {
     const sw_model *model;
     const sw_span *spans;
@@ -19,8 +19,8 @@ SW_VECTOR_DECLARE(void, sw_null_normal_tail, size_t count, const double *z, doub
 
 /* The shifted gamma variable of mean 0, variance 1 and this skewness reaches z where the standard
  * normal reaches (6/skew)(∛(1 + skew z/2) - 1) + skew/6 (Wilson and Hilferty).
- * tail[j] = that chance at z = first + j step, to 1e-3 relative, or 0 below 1e-36; `count` is a multiple of
- * SW_LANES. */
+ * tail[j] = that chance at z = first + j step, to 1e-3 relative, or 0 below 1e-36; `count` is a
+ * multiple of SW_LANES. */
 SW_VECTOR_DECLARE(void, sw_null_gamma_tail, size_t count, double first, double step, double skew,
                   double *tail);
 

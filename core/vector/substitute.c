@@ -57,7 +57,8 @@ static void backward(const sw_factor *f, sw_floats *x)
         for (; i + 4 <= end; i += 4)
             for (size_t w = 0; w < 4; w++)
                 for (size_t p = 0; p < PARTS; p++)
-                    sum[w][p] += f->below[i + w].value * x[f->below[i + w].node * (size_t)PARTS + p];
+                    sum[w][p] +=
+                        f->below[i + w].value * x[f->below[i + w].node * (size_t)PARTS + p];
         for (; i < end; i++)
             for (size_t p = 0; p < PARTS; p++)
                 sum[0][p] += f->below[i].value * x[f->below[i].node * (size_t)PARTS + p];

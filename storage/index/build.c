@@ -27,7 +27,8 @@ static json_t *network_checksum(const sw_network *network)
     GBytes *blocks[] = {network->graph->bytes, network->names};
     uint64_t hash = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(blocks); i++)
-        hash = XXH3_64bits_withSeed(g_bytes_get_data(blocks[i], NULL), g_bytes_get_size(blocks[i]), hash);
+        hash = XXH3_64bits_withSeed(g_bytes_get_data(blocks[i], NULL), g_bytes_get_size(blocks[i]),
+                                    hash);
     return json_sprintf("%016" G_GINT64_MODIFIER "x", hash);
 }
 
@@ -66,10 +67,12 @@ static bool write_all(sw_writer *writer, const sw_network *network, const sw_pla
         if (!entry)
             return false;
         json_array_append_new(kernels, entry);
-        json_array_append_new(notes, json_sprintf("Kernel %s:%g: method %s, %s vectors; sampled residuals passed.",
-                           json_string_value(json_object_get(entry, "measure")), plan->kernels[i].parameter,
-                           json_string_value(json_object_get(entry, "method")),
-                           sw_vector_level_name(sw_vector_get_level())));
+        json_array_append_new(
+            notes, json_sprintf("Kernel %s:%g: method %s, %s vectors; sampled residuals passed.",
+                                json_string_value(json_object_get(entry, "measure")),
+                                plan->kernels[i].parameter,
+                                json_string_value(json_object_get(entry, "method")),
+                                sw_vector_level_name(sw_vector_get_level())));
     }
     return put_catalog(writer, network, plan, kernels, error);
 }
@@ -89,7 +92,8 @@ json_t *sw_build_index(const sw_network *network, const sw_build_options *option
     json_auto_t *notes = json_array();
     g_autoptr(sw_writer) writer = sw_writer_new(options->output, error);
     if (!writer ||
-        !sw_plan_fit(&plan, network->graph, control->threads, sw_writer_free_bytes(writer), notes, error) ||
+        !sw_plan_fit(&plan, network->graph, control->threads, sw_writer_free_bytes(writer), notes,
+                     error) ||
         !write_all(writer, network, &plan, control, notes, error))
         return NULL;
     const char *written = sw_writer_seal(writer, error);
@@ -99,6 +103,7 @@ json_t *sw_build_index(const sw_network *network, const sw_build_options *option
         return NULL;
     json_auto_t *description = sw_index_describe(index);
     return json_pack("{s:O, s:O, s:{s:f, s:f, s:f}}", "notes", notes, "bytes",
-                     json_object_get(description, "bytes"), "seconds", "total", seconds_since(start),
-                     "writing", sw_writer_seconds(writer), "syncing", seconds_since(syncing));
+                     json_object_get(description, "bytes"), "seconds", "total",
+                     seconds_since(start), "writing", sw_writer_seconds(writer), "syncing",
+                     seconds_since(syncing));
 }

@@ -30,7 +30,8 @@ static const void *get_part(const sw_stored *stored, sw_part part, int power, si
 static GBytes *read_block(sw_index *index, const char *section, GError **error)
 {
     size_t bytes;
-    const void *data = sw_section_get(sw_store_section(index->store, section, 1, 1), 0, &bytes, error);
+    const void *data =
+        sw_section_get(sw_store_section(index->store, section, 1, 1), 0, &bytes, error);
     return data ? g_bytes_new_static(data, bytes) : NULL;
 }
 
@@ -172,6 +173,11 @@ const sw_sets *sw_index_classes(const sw_index *index)
     return index->classes;
 }
 
+const char *sw_index_title(const sw_index *index)
+{
+    return json_string_value(json_object_get(json_object_get(index->catalog, "report"), "title"));
+}
+
 const char *sw_index_checksum(const sw_index *index)
 {
     return json_string_value(json_object_get(index->catalog, "checksum"));
@@ -189,7 +195,8 @@ static json_t *count_sets(const sw_sets *sets, bool by_name)
     for (size_t i = 0; i < sw_sets_count(sets); i++) {
         sw_set set = sw_sets_get(sets, i);
         const char *key = by_name ? set.name : set.library;
-        json_int_t count = by_name ? set.member_count : json_integer_value(json_object_get(counts, key)) + 1;
+        json_int_t count =
+            by_name ? set.member_count : json_integer_value(json_object_get(counts, key)) + 1;
         json_object_set_new(counts, key, json_integer(count));
     }
     return counts;
@@ -197,11 +204,12 @@ static json_t *count_sets(const sw_sets *sets, bool by_name)
 
 json_t *sw_index_describe(const sw_index *index)
 {
-    json_t *title = json_object_get(json_object_get(index->catalog, "report"), "title");
-    json_t *description = json_pack("{s:s, s:s?}", "name", index->name, "title", json_string_value(title));
+    json_t *description =
+        json_pack("{s:s, s:s?}", "name", index->name, "title", sw_index_title(index));
     json_object_update_new(description, json_deep_copy(index->catalog));
     json_object_set_new(description, "gene_sets", count_sets(index->gene_sets, false));
     json_object_set_new(description, "classes", count_sets(index->classes, true));
-    json_object_set_new(description, "bytes", json_integer((json_int_t)sw_store_bytes(index->store)));
+    json_object_set_new(description, "bytes",
+                        json_integer((json_int_t)sw_store_bytes(index->store)));
     return description;
 }

@@ -28,6 +28,7 @@ const sw_graph *sw_index_graph(const sw_index *index);
 const sw_names *sw_index_names(const sw_index *index);
 const sw_sets *sw_index_gene_sets(const sw_index *index);
 const sw_sets *sw_index_classes(const sw_index *index);
+const char *sw_index_title(const sw_index *index);    /* may be NULL */
 const char *sw_index_checksum(const sw_index *index); /* of the graph and its names */
 
 /* The indexed kernels, from 0 until NULL. The first of a kind is that kind's default. */

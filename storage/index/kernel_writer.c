@@ -1,8 +1,8 @@
 #include "storage/index/kernel_writer.h"
 
 #include "core/alloc.h"
+#include "core/rows/matrix.h"
 #include "core/rows/select.h"
-#include "core/rows/source.h"
 #include "storage/index/layout.h"
 
 enum { POWERS = 3, CHECKED_ROWS = 16 };
@@ -70,8 +70,10 @@ static bool solve_panel(void *data, size_t panel, int worker, GError **error)
         const float *row = rows + lane * j->stride;
         j->diagonal[first + lane] = row[first + lane];
         b->rows[lane] = (sw_item){row, j->stride * sizeof *row};
-        size_t size = j->plan->top_k == 0 ? 0
-                      : sw_select_top(b->selector, row, sw_top_power(j->system->kernel), j->plan->top_k, cells);
+        size_t size = j->plan->top_k == 0
+                          ? 0
+                          : sw_select_top(b->selector, row, sw_top_power(j->system->kernel),
+                                          j->plan->top_k, cells);
         b->top[lane] = (sw_item){cells, size * sizeof *cells};
         cells += size;
         for (int power = -j->reach; power <= j->reach; power++) {
@@ -82,7 +84,8 @@ static bool solve_panel(void *data, size_t panel, int worker, GError **error)
     }
     bool sampled = (j->panel_count - 1 - panel) % (j->panel_count / CHECKED_ROWS + 1) == 0;
     uint32_t lane = (uint32_t)(panel % count);
-    return !sampled || sw_system_check_row(j->system, first + lane, b->rows[lane].data, j->control, error);
+    return !sampled ||
+           sw_system_check_row(j->system, first + lane, b->rows[lane].data, j->control, error);
 }
 
 static bool put(const job *j, sw_part part, int power, size_t record, const sw_item *items,
@@ -93,7 +96,7 @@ static bool put(const job *j, sw_part part, int power, size_t record, const sw_i
 }
 
 /* Nodes come by degree, so a class's running sums are complete as soon as its last row is in. */
-static bool add_to_sums(job *j, const sw_row *rows, size_t count, GError **error)
+static bool add_to_sums(job *j, const sw_kernel_row *rows, size_t count, GError **error)
 {
     for (size_t at = 0, run; at < count; at += run) {
         size_t left = j->graph->class_start[j->degree_class + 1] - rows[at].node;
@@ -115,9 +118,10 @@ static bool write_panel(void *data, size_t panel, int worker, GError **error)
     job *j = data;
     const batch *b = &j->batches[worker];
     size_t count = panel_size(j, panel);
-    sw_row rows[SW_LANES];
+    sw_kernel_row rows[SW_LANES];
     for (size_t lane = 0; lane < count; lane++)
-        rows[lane] = (sw_row){(uint32_t)(panel * SW_LANES + lane), b->rows[lane].data, NULL, 0};
+        rows[lane] =
+            (sw_kernel_row){(uint32_t)(panel * SW_LANES + lane), b->rows[lane].data, NULL, 0};
     if (!add_to_sums(j, rows, count, error) ||
         (j->plan->dense && !put(j, SW_PART_ROWS, 0, panel, b->rows, count, error)) ||
         (j->plan->top_k && !put(j, SW_PART_TOP, 0, panel, b->top, count, error)))
@@ -128,8 +132,8 @@ static bool write_panel(void *data, size_t panel, int worker, GError **error)
     return true;
 }
 
-json_t *sw_kernel_write(sw_writer *writer, const sw_graph *graph, const sw_plan *plan, size_t number,
-                        const sw_control *control, GError **error)
+json_t *sw_kernel_write(sw_writer *writer, const sw_graph *graph, const sw_plan *plan,
+                        size_t number, const sw_control *control, GError **error)
 {
     sw_kernel kernel = plan->kernels[number];
     const sw_measure *measure = sw_measure_of_kernel(kernel.kind);
@@ -155,6 +159,7 @@ json_t *sw_kernel_write(sw_writer *writer, const sw_graph *graph, const sw_plan 
     if (!j.solver || !sw_control_run(control, &loop, error) ||
         !put(&j, SW_PART_DIAGONAL, 0, 0, &(sw_item){j.diagonal, stride * sizeof(float)}, 1, error))
         return NULL;
-    return json_pack("{s:s, s:f, s:s}", "measure", measure->name, measure->parameter, kernel.parameter,
-                     "method", sw_solver_method(j.solver) == SW_METHOD_DIRECT ? "direct" : "iteration");
+    return json_pack("{s:s, s:f, s:s}", "measure", measure->name, measure->parameter,
+                     kernel.parameter, "method",
+                     sw_solver_method(j.solver) == SW_METHOD_DIRECT ? "direct" : "iteration");
 }

@@ -18,7 +18,8 @@ static bool add_kernel(sw_plan *plan, const char *flag, const char *name, const 
     if (!measure)
         return sw_fail(error, SW_ERROR_USAGE,
                        "--kernel: no measure is called \"%s\"; write heat:TIME, laplacian:GAMMA, "
-                       "diffusion:GAMMA or rwr:RESTART", name);
+                       "diffusion:GAMMA or rwr:RESTART",
+                       name);
     char *end = NULL;
     double value = text ? g_ascii_strtod(text, &end) : measure->default_value;
     bool restart = strcmp(measure->parameter, "restart") == 0;
@@ -47,14 +48,17 @@ bool sw_plan_read(const sw_build_options *options, sw_plan *plan, GError **error
         return false;
     for (char **kernel = options->kernels; kernel && *kernel; kernel++) {
         const char *colon = strchr(*kernel, ':');
-        g_autofree char *name = colon ? g_strndup(*kernel, (size_t)(colon - *kernel)) : g_strdup(*kernel);
+        g_autofree char *name =
+            colon ? g_strndup(*kernel, (size_t)(colon - *kernel)) : g_strdup(*kernel);
         if (!add_kernel(plan, "--kernel", name, colon ? colon + 1 : NULL, error))
             return false;
     }
     guint64 top_k = 1000;
-    if (options->top_k && !g_ascii_string_to_unsigned(options->top_k, 10, 0, TOP_K_LIMIT, &top_k, NULL))
-        return sw_fail(error, SW_ERROR_USAGE, "--top-k must be a whole number from 0 to %d, not \"%s\"",
-                       TOP_K_LIMIT, options->top_k);
+    if (options->top_k &&
+        !g_ascii_string_to_unsigned(options->top_k, 10, 0, TOP_K_LIMIT, &top_k, NULL))
+        return sw_fail(error, SW_ERROR_USAGE,
+                       "--top-k must be a whole number from 0 to %d, not \"%s\"", TOP_K_LIMIT,
+                       options->top_k);
     plan->top_k = (uint32_t)top_k;
     const char *method = options->method ? options->method : "auto";
     if (strcmp(method, "direct") == 0)
@@ -62,8 +66,8 @@ bool sw_plan_read(const sw_build_options *options, sw_plan *plan, GError **error
     else if (strcmp(method, "iteration") == 0)
         plan->method = SW_METHOD_ITERATION;
     else if (strcmp(method, "auto") != 0)
-        return sw_fail(error, SW_ERROR_USAGE, "--method must be auto, direct or iteration, not \"%s\"",
-                       method);
+        return sw_fail(error, SW_ERROR_USAGE,
+                       "--method must be auto, direct or iteration, not \"%s\"", method);
     return true;
 }
 
@@ -79,8 +83,8 @@ static double sparse_bytes(const sw_plan *plan, const sw_graph *graph)
     return bytes + (plan->paths ? n * n : 0);
 }
 
-bool sw_plan_fit(sw_plan *plan, const sw_graph *graph, int threads, double disk_bytes, json_t *notes,
-                 GError **error)
+bool sw_plan_fit(sw_plan *plan, const sw_graph *graph, int threads, double disk_bytes,
+                 json_t *notes, GError **error)
 {
     double n = graph->node_count, memory_bytes = (double)sw_alloc_available_bytes();
     double bytes = sparse_bytes(plan, graph), dense_bytes = 4 * n * n * (double)plan->kernel_count;
@@ -92,20 +96,23 @@ bool sw_plan_fit(sw_plan *plan, const sw_graph *graph, int threads, double disk_
     if (working_bytes > memory_bytes)
         return sw_fail(error, SW_ERROR_LIMIT,
                        "the build needs about %.2f GB of memory and there is %.2f GB; use fewer "
-                       "--threads", working_bytes / 1e9, memory_bytes / 1e9);
+                       "--threads",
+                       working_bytes / 1e9, memory_bytes / 1e9);
     if (bytes > disk_bytes)
         return sw_fail(error, SW_ERROR_LIMIT,
                        "the index needs about %.3g GB of disk space even without dense rows, and "
-                       "%.3g GB is free", bytes / 1e9, disk_bytes / 1e9);
-    const char *lack = bytes + dense_bytes > disk_bytes           ? "the free disk space"
-                       : 4 * n * n > memory_bytes                 ? "this machine's memory"
-                       : 4 * n * n > DENSE_LIMIT_BYTES            ? "the limit of 16 GB a kernel"
-                                                                  : NULL;
+                       "%.3g GB is free",
+                       bytes / 1e9, disk_bytes / 1e9);
+    const char *lack = bytes + dense_bytes > disk_bytes ? "the free disk space"
+                       : 4 * n * n > memory_bytes       ? "this machine's memory"
+                       : 4 * n * n > DENSE_LIMIT_BYTES  ? "the limit of 16 GB a kernel"
+                                                        : NULL;
     if (plan->dense && lack) {
         plan->dense = false;
-        json_array_append_new(notes, json_sprintf("Dense rows (%.3g GB) would not fit %s, so the index "
-                                                  "is sparse. Its results are as exact.",
-                                                  dense_bytes / 1e9, lack));
+        json_array_append_new(notes,
+                              json_sprintf("Dense rows (%.3g GB) would not fit %s, so the index "
+                                           "is sparse. Its results are as exact.",
+                                           dense_bytes / 1e9, lack));
     }
     return true;
 }

@@ -19,5 +19,5 @@ bool sw_plan_read(const sw_build_options *options, sw_plan *plan, GError **error
 
 /* Gives up the dense rows if they would not fit, and says so in `notes`. Fails with SW_ERROR_LIMIT
  * if the rest would not fit either. */
-bool sw_plan_fit(sw_plan *plan, const sw_graph *graph, int threads, double disk_bytes, json_t *notes,
-                 GError **error);
+bool sw_plan_fit(sw_plan *plan, const sw_graph *graph, int threads, double disk_bytes,
+                 json_t *notes, GError **error);

@@ -33,7 +33,8 @@ static inline sw_record_key sw_record_key_of(const char *section, size_t record)
 }
 
 /* Seeded by the item's place, so that a sound item in the wrong place fails too. */
-static inline uint64_t sw_record_hash(const char *section, size_t item, const void *data, size_t bytes)
+static inline uint64_t sw_record_hash(const char *section, size_t item, const void *data,
+                                      size_t bytes)
 {
     return XXH3_64bits_withSeed(data, bytes, XXH3_64bits_withSeed(section, strlen(section), item));
 }

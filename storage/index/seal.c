@@ -125,8 +125,9 @@ bool sw_seal_check(int fd, uint64_t *checksum, GError **error)
         return false;
     *checksum = f.content_hash;
     return (sealed && hash == f.structure_hash) ||
-           sw_fail(error, SW_ERROR_CORRUPT,
-                   "the index is damaged: its structure fails its checksum; copy or build it again");
+           sw_fail(
+               error, SW_ERROR_CORRUPT,
+               "the index is damaged: its structure fails its checksum; copy or build it again");
 }
 
 bool sw_seal_verify(int fd, const sw_control *control, GError **error)

@@ -33,13 +33,15 @@ static bool open_environment(sw_store *store, const char *path, GError **error)
     if (!code)
         code = mdb_env_set_mapsize(store->env, 1); /* raised to the size in use */
     if (!code)
-        code = mdb_env_open(store->env, path, MDB_NOSUBDIR | MDB_RDONLY | MDB_NOLOCK | MDB_NOTLS, 0);
+        code =
+            mdb_env_open(store->env, path, MDB_NOSUBDIR | MDB_RDONLY | MDB_NOLOCK | MDB_NOTLS, 0);
     if (!code)
         code = mdb_env_get_fd(store->env, &fd);
     if (code)
         return sw_fail(error, SW_ERROR_IO, "%s", mdb_strerror(code));
     struct stat checked, mapped;
-    if (fstat(store->fd, &checked) != 0 || fstat(fd, &mapped) != 0 || checked.st_ino != mapped.st_ino)
+    if (fstat(store->fd, &checked) != 0 || fstat(fd, &mapped) != 0 ||
+        checked.st_ino != mapped.st_ino)
         return sw_fail(error, SW_ERROR_IO, "the file was replaced while it was opened; try again");
     store->bytes = (uint64_t)checked.st_size;
     code = mdb_txn_begin(store->env, NULL, MDB_RDONLY, &store->txn);
@@ -91,7 +93,8 @@ bool sw_store_verify(const sw_store *store, const sw_control *control, GError **
     return sw_seal_verify(store->fd, control, error);
 }
 
-sw_section *sw_store_section(sw_store *store, const char *name, size_t item_count, size_t per_record)
+sw_section *sw_store_section(sw_store *store, const char *name, size_t item_count,
+                             size_t per_record)
 {
     sw_section *section = g_malloc0(sizeof *section + item_count * sizeof section->checked[0]);
     section->store = store;
@@ -107,7 +110,8 @@ static const sw_record_entry *find_and_check(const sw_section *section, size_t i
     sw_record_key key = sw_record_key_of(section->name, item / section->per_record);
     MDB_val record;
     g_mutex_lock(&section->store->lock);
-    int code = mdb_get(section->store->txn, section->store->dbi, &(MDB_val){key.bytes, key.text}, &record);
+    int code =
+        mdb_get(section->store->txn, section->store->dbi, &(MDB_val){key.bytes, key.text}, &record);
     g_mutex_unlock(&section->store->lock);
     size_t at = item % section->per_record * sizeof(sw_record_entry);
     if (code || (uintptr_t)record.mv_data % 64 != SW_PAGE_HEADER_BYTES ||
@@ -126,7 +130,8 @@ static const sw_record_entry *find_and_check(const sw_section *section, size_t i
 const void *sw_section_get(sw_section *section, size_t item, size_t *bytes, GError **error)
 {
     g_assert(item < section->item_count);
-    const sw_record_entry *entry = atomic_load_explicit(&section->checked[item], memory_order_relaxed);
+    const sw_record_entry *entry =
+        atomic_load_explicit(&section->checked[item], memory_order_relaxed);
     if (!entry) {
         entry = find_and_check(section, item);
         atomic_store_explicit(&section->checked[item], entry, memory_order_relaxed);

@@ -21,7 +21,8 @@ uint64_t sw_store_bytes(const sw_store *store);
 bool sw_store_verify(const sw_store *store, const sw_control *control, GError **error);
 
 /* A handle that lives as long as the store. Call this only before the store is shared. */
-sw_section *sw_store_section(sw_store *store, const char *name, size_t item_count, size_t per_record);
+sw_section *sw_store_section(sw_store *store, const char *name, size_t item_count,
+                             size_t per_record);
 
 /* Lends an item, aligned to a cache line, for as long as the store lives. The first call for it
  * checks its checksum. `bytes` may be NULL. */

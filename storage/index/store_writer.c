@@ -43,7 +43,8 @@ static bool may_replace(const char *path, GError **error)
     if (fd >= 0)
         close(fd);
     return (ours && S_ISREG(status.st_mode)) ||
-           sw_fail(error, SW_ERROR_INPUT, "%s exists and is not an index; choose another output", path);
+           sw_fail(error, SW_ERROR_INPUT, "%s exists and is not an index; choose another output",
+                   path);
 }
 
 static bool claim(sw_writer *w, GError **error)
@@ -102,7 +103,8 @@ void sw_writer_free(sw_writer *w)
 double sw_writer_free_bytes(const sw_writer *w)
 {
     struct statvfs disk;
-    return fstatvfs(w->fd, &disk) == 0 ? (double)disk.f_bavail * (double)disk.f_frsize : G_MAXDOUBLE;
+    return fstatvfs(w->fd, &disk) == 0 ? (double)disk.f_bavail * (double)disk.f_frsize
+                                       : G_MAXDOUBLE;
 }
 
 static size_t used_bytes(const sw_writer *w)
@@ -169,8 +171,9 @@ bool sw_writer_put(sw_writer *w, const char *section, size_t record, size_t per_
         memset(out + end, 0, at - end);
         if (items[i].bytes)
             memcpy(out + at, items[i].data, items[i].bytes);
-        sw_record_entry entry = {at - i * sizeof entry, items[i].bytes,
-                                 sw_record_hash(section, record * per_record + i, out + at, items[i].bytes)};
+        sw_record_entry entry = {
+            at - i * sizeof entry, items[i].bytes,
+            sw_record_hash(section, record * per_record + i, out + at, items[i].bytes)};
         memcpy(out + i * sizeof entry, &entry, sizeof entry);
         end = at + items[i].bytes;
     }
@@ -223,7 +226,8 @@ const char *sw_writer_seal(sw_writer *w, GError **error)
     size_t bytes = used_bytes(w);
     mdb_txn_abort(g_steal_pointer(&w->txn));
     mdb_env_close(g_steal_pointer(&w->env));
-    if (!code && ftruncate(w->fd, (off_t)bytes) != 0) /* LMDB may not have written a freed last page */
+    if (!code &&
+        ftruncate(w->fd, (off_t)bytes) != 0) /* LMDB may not have written a freed last page */
         code = errno;
     if (code) {
         fail(w, code, error);

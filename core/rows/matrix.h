@@ -1,14 +1,14 @@
-/* Where a measure's rows come from: dense rows, top-K rows or a solver.
+/* A measure's matrix, whose rows come from one of three sources: dense, top-K or a solver.
  *
- * A source works in T[v,u] = S[v,u] d_u^(seed_power/2). The measure is that times a scale for each
- * target v, which changes no z and no p. A source serves one call; its loops may be parallel. */
+ * It is held as T[v,u] = S[v,u] d_u^(seed_power/2). The measure is that times a scale for each
+ * target v, which changes no z and no p. A matrix serves one call; its loops may be parallel. */
 #pragma once
 
 #include "core/cache.h"
 #include "core/kernel/solver.h"
 #include "core/rows/stored.h"
 
-typedef enum { SW_SOURCE_DENSE, SW_SOURCE_SOLVE, SW_SOURCE_TOPK } sw_source_kind;
+typedef enum { SW_SOURCE_DENSE, SW_SOURCE_SOLVE, SW_SOURCE_TOPK } sw_row_source;
 
 typedef struct {
     uint32_t node;
@@ -21,7 +21,7 @@ typedef struct {
     const sw_measure *measure;
     sw_kernel kernel;
     const sw_stored *stored; /* NULL where the kernel is not indexed */
-    sw_source_kind kind;
+    sw_row_source source;
     uint32_t top_k; /* for SW_SOURCE_TOPK, at most the stored one; else 0 */
     sw_cache *cache;
     const sw_control *control;
@@ -30,25 +30,25 @@ typedef struct {
     sw_solver *solver;
     GBytes *columns; /* of top-K rows */
     float **panels;  /* for each worker */
-} sw_source;
+} sw_matrix;
 
-void sw_source_clear(sw_source *source);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(sw_source, sw_source_clear)
+void sw_matrix_clear(sw_matrix *matrix);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(sw_matrix, sw_matrix_clear)
 
 /* K[v,·] = this times T[v,·] */
-static inline double sw_source_scale(const sw_source *source, uint32_t target)
+static inline double sw_matrix_scale(const sw_matrix *matrix, uint32_t target)
 {
-    return sw_measure_factor(source->measure, source->kernel) *
-           sw_degree_power(source->graph, target, source->measure->target_power);
+    return sw_measure_factor(matrix->measure, matrix->kernel) *
+           sw_degree_power(matrix->graph, target, matrix->measure->target_power);
 }
 
 /* out = T y, in sw_stride doubles. Seeds are distinct. */
-bool sw_source_apply(sw_source *source, const sw_seed *seeds, size_t count, double *out,
+bool sw_matrix_apply(sw_matrix *matrix, const sw_seed *seeds, size_t count, double *out,
                      GError **error);
 
-/* A new cache key for something that depends on this source's T, on `what` and on `data`. The
+/* A new cache key for something that depends on this matrix's T, on `what` and on `data`. The
  * kernel must be indexed. */
-GBytes *sw_source_key(const sw_source *source, const char *what, const void *data, size_t bytes);
+GBytes *sw_matrix_key(const sw_matrix *matrix, const char *what, const void *data, size_t bytes);
 
 /* Rows ---------------------------------------------------------------------------------------- */
 
@@ -58,33 +58,33 @@ typedef struct {
     const float *dense;   /* sw_stride floats, or NULL and: */
     const sw_cell *cells; /* the entries that are not 0 */
     size_t count;
-} sw_row;
+} sw_kernel_row;
 
 /* Gets ready, on the calling thread, for about `count` rows; admits their cost. */
-bool sw_source_expect_rows(sw_source *source, size_t count, GError **error);
+bool sw_matrix_expect_rows(sw_matrix *matrix, size_t count, GError **error);
 
 /* Lends the rows of up to SW_LANES nodes, until the same worker's next call. */
-bool sw_source_rows(sw_source *source, int worker, const uint32_t *nodes, size_t count, sw_row *rows,
-                    GError **error);
+bool sw_matrix_rows(sw_matrix *matrix, int worker, const uint32_t *nodes, size_t count,
+                    sw_kernel_row *rows, GError **error);
 
 /* Adds up to SW_LANES rows to a row of sums (see stored.h). */
-void sw_rows_accumulate(const sw_graph *graph, int power, const sw_row *rows, size_t count,
+void sw_rows_accumulate(const sw_graph *graph, int power, const sw_kernel_row *rows, size_t count,
                         double *sums);
 
 /* Targets ------------------------------------------------------------------------------------- */
 
 /* Gets ready, on the calling thread, for the three functions below and `panel_count` panels. */
-bool sw_source_expect_targets(sw_source *source, size_t panel_count, GError **error);
+bool sw_matrix_expect_targets(sw_matrix *matrix, size_t panel_count, GError **error);
 
 /* What up to SW_LANES targets receive: panel[u * SW_LANES + lane] = S[targets[lane], u], not yet
  * scaled. The caller may change it. It lasts until the same worker's next call. */
-float *sw_source_panel(sw_source *source, int worker, const uint32_t *targets, size_t count,
+float *sw_matrix_panel(sw_matrix *matrix, int worker, const uint32_t *targets, size_t count,
                        GError **error);
 
 /* S[v,v] of an indexed kernel, not yet scaled. */
-const float *sw_source_diagonal(const sw_source *source, GError **error);
+const float *sw_matrix_diagonal(const sw_matrix *matrix, GError **error);
 
 /* The largest T[target,u] of an indexed kernel, falling, without the target itself. Fewer than
  * SW_CONTRIBUTORS means that all others are 0. */
-const sw_cell *sw_source_contributors(const sw_source *source, uint32_t target, size_t *count,
+const sw_cell *sw_matrix_contributors(const sw_matrix *matrix, uint32_t target, size_t *count,
                                       GError **error);

@@ -1,0 +1,231 @@
+#include "core/rows/matrix.h"
+
+#include "core/alloc.h"
+#include "core/rows/columns.h"
+#include "core/rows/select.h"
+
+#include <string.h>
+
+/* The processor time of reading one entry of a dense row from memory. */
+static const double ENTRY_SECONDS = 0.25e-9;
+
+void sw_matrix_clear(sw_matrix *matrix)
+{
+    for (int worker = 0; matrix->panels && worker < matrix->control->threads; worker++)
+        g_free(matrix->panels[worker]);
+    g_clear_pointer(&matrix->panels, g_free);
+    g_clear_pointer(&matrix->columns, g_bytes_unref);
+    g_clear_pointer(&matrix->solver, sw_solver_free);
+    g_clear_pointer(&matrix->system, sw_system_free);
+}
+
+GBytes *sw_matrix_key(const sw_matrix *matrix, const char *what, const void *data, size_t bytes)
+{
+    GString *key = g_string_new(NULL);
+    g_string_printf(key, "%s %" G_GINT64_MODIFIER "x %d %u %d:", what, matrix->stored->identity,
+                    matrix->source, matrix->top_k, matrix->measure->seed_power);
+    if (bytes)
+        g_string_append_len(key, data, (gssize)bytes);
+    return g_string_free_to_bytes(key);
+}
+
+static bool make_system(sw_matrix *matrix, GError **error)
+{
+    if (!matrix->system)
+        matrix->system = sw_system_new(matrix->graph, matrix->kernel, error);
+    return matrix->system != NULL;
+}
+
+bool sw_matrix_expect_rows(sw_matrix *matrix, size_t count, GError **error)
+{
+    if (matrix->source != SW_SOURCE_SOLVE) {
+        double entries = matrix->top_k ? 8.0 * matrix->top_k : matrix->graph->node_count;
+        return sw_control_admit(matrix->control, "reading rows",
+                                ENTRY_SECONDS * entries * (double)count, error);
+    }
+    g_clear_pointer(&matrix->solver, sw_solver_free);
+    if (make_system(matrix, error))
+        matrix->solver =
+            sw_solver_new(matrix->system, SW_METHOD_AUTO, count, matrix->control, error);
+    return matrix->solver != NULL;
+}
+
+static bool read_row(const sw_matrix *matrix, uint32_t node, sw_kernel_row *row, GError **error)
+{
+    const sw_stored *stored = matrix->stored;
+    *row = (sw_kernel_row){.node = node};
+    if (matrix->source == SW_SOURCE_DENSE) {
+        row->dense = stored->get(stored, SW_PART_ROWS, 0, node, NULL, error);
+        return row->dense != NULL;
+    }
+    size_t bytes;
+    row->cells = stored->get(stored, SW_PART_TOP, 0, node, &bytes, error);
+    if (row->cells)
+        row->count = sw_select_cut(matrix->graph, row->cells, bytes / sizeof(sw_cell),
+                                   sw_top_power(matrix->kernel), matrix->top_k);
+    return row->cells != NULL;
+}
+
+bool sw_matrix_rows(sw_matrix *matrix, int worker, const uint32_t *nodes, size_t count,
+                    sw_kernel_row *rows, GError **error)
+{
+    if (matrix->source != SW_SOURCE_SOLVE) {
+        for (size_t i = 0; i < count; i++)
+            if (!read_row(matrix, nodes[i], &rows[i], error))
+                return false;
+        return true;
+    }
+    sw_pulse pulses[SW_LANES] = {0};
+    sw_pulses_of_nodes(nodes, count, pulses);
+    const float *solved = sw_solver_rows(matrix->solver, worker, pulses, count, error);
+    for (size_t i = 0; solved && i < count; i++)
+        rows[i] =
+            (sw_kernel_row){nodes[i], solved + i * sw_stride(matrix->graph->node_count), NULL, 0};
+    return solved != NULL;
+}
+
+void sw_rows_accumulate(const sw_graph *graph, int power, const sw_kernel_row *rows, size_t count,
+                        double *sums)
+{
+    size_t stride = sw_stride(graph->node_count);
+    double *squares = sums + stride, weight[SW_LANES], own[SW_LANES][2];
+    const float *dense[SW_LANES];
+    for (size_t r = 0; r < count; r++) {
+        weight[r] = sw_degree_power(graph, rows[r].node, power);
+        dense[r] = rows[r].dense;
+        for (const sw_cell *c = rows[r].cells; c && c < rows[r].cells + rows[r].count; c++) {
+            double x = c->node == rows[r].node ? 0 : weight[r] * c->value;
+            sums[c->node] += x;
+            squares[c->node] += x * x;
+        }
+    }
+    if (count == 0 || !dense[0])
+        return;
+    /* The diagonal is left out by redoing its few entries, as subtracting it would leave noise. */
+    for (size_t r = 0; r < count; r++) {
+        uint32_t v = rows[r].node;
+        own[r][0] = sums[v];
+        own[r][1] = squares[v];
+        for (size_t other = 0; other < count; other++) {
+            double x = other == r ? 0 : weight[other] * dense[other][v];
+            own[r][0] += x;
+            own[r][1] += x * x;
+        }
+    }
+    SW_VECTOR(sw_rows_add_squares)(stride, dense, weight, count, sums, squares);
+    for (size_t r = 0; r < count; r++) {
+        sums[rows[r].node] = own[r][0];
+        squares[rows[r].node] = own[r][1];
+    }
+}
+
+static bool apply_by_solving(sw_matrix *matrix, const sw_seed *seeds, size_t count, double *out,
+                             GError **error)
+{
+    bool positive = false, negative = false;
+    for (const sw_seed *s = seeds; s < seeds + count; s++) {
+        out[s->node] =
+            s->weight * sw_degree_power(matrix->graph, s->node, matrix->measure->seed_power);
+        positive |= s->weight > 0;
+        negative |= s->weight < 0;
+    }
+    if (!make_system(matrix, error) ||
+        !sw_system_apply(matrix->system, out, matrix->control, error))
+        return false;
+    /* A sign that no seed has is the iteration's error. */
+    for (size_t v = 0; v < matrix->graph->node_count; v++)
+        if ((out[v] < 0 && !negative) || (out[v] > 0 && !positive))
+            out[v] = 0;
+    return true;
+}
+
+bool sw_matrix_apply(sw_matrix *matrix, const sw_seed *seeds, size_t count, double *out,
+                     GError **error)
+{
+    size_t stride = sw_stride(matrix->graph->node_count);
+    memset(out, 0, stride * sizeof *out);
+    if (matrix->source == SW_SOURCE_SOLVE)
+        return apply_by_solving(matrix, seeds, count, out, error);
+    if (!sw_matrix_expect_rows(matrix, count, error))
+        return false;
+    for (size_t first = 0; first < count; first += SW_LANES) {
+        const float *dense[SW_LANES];
+        double weight[SW_LANES];
+        size_t size = MIN(SW_LANES, count - first);
+        for (size_t r = 0; r < size; r++) {
+            const sw_seed *s = &seeds[first + r];
+            sw_kernel_row row;
+            if (!read_row(matrix, s->node, &row, error))
+                return false;
+            weight[r] =
+                s->weight * sw_degree_power(matrix->graph, s->node, matrix->measure->seed_power);
+            dense[r] = row.dense;
+            for (size_t i = 0; i < row.count; i++)
+                out[row.cells[i].node] += weight[r] * row.cells[i].value;
+        }
+        if (matrix->source == SW_SOURCE_DENSE)
+            SW_VECTOR(sw_rows_add)(stride, dense, weight, size, out);
+    }
+    return true;
+}
+
+bool sw_matrix_expect_targets(sw_matrix *matrix, size_t panel_count, GError **error)
+{
+    if (!matrix->panels)
+        matrix->panels = g_new0(float *, (size_t)matrix->control->threads);
+    if (matrix->source != SW_SOURCE_TOPK)
+        return panel_count == 0 || sw_matrix_expect_rows(matrix, panel_count * SW_LANES, error);
+    if (!matrix->columns)
+        matrix->columns = sw_columns_get(matrix, error);
+    return matrix->columns != NULL;
+}
+
+float *sw_matrix_panel(sw_matrix *matrix, int worker, const uint32_t *targets, size_t count,
+                       GError **error)
+{
+    if (matrix->source == SW_SOURCE_SOLVE) { /* S is symmetric */
+        sw_pulse pulses[SW_LANES] = {0};
+        sw_pulses_of_nodes(targets, count, pulses);
+        return sw_solver_panel(matrix->solver, worker, pulses, count, error);
+    }
+    size_t stride = sw_stride(matrix->graph->node_count);
+    if (!matrix->panels[worker])
+        matrix->panels[worker] = sw_new(float, stride *SW_LANES, error);
+    float *panel = matrix->panels[worker];
+    if (panel && matrix->source == SW_SOURCE_TOPK) {
+        sw_columns_panel(matrix, targets, count, panel);
+    } else if (panel) {
+        const float *dense[SW_LANES];
+        for (size_t lane = 0; lane < SW_LANES; lane++) {
+            sw_kernel_row row;
+            if (!read_row(matrix, targets[MIN(lane, count - 1)], &row, error))
+                return NULL;
+            dense[lane] = row.dense;
+        }
+        SW_VECTOR(sw_rows_to_panel)(stride, dense, panel);
+    }
+    return panel;
+}
+
+const float *sw_matrix_diagonal(const sw_matrix *matrix, GError **error)
+{
+    if (matrix->source == SW_SOURCE_TOPK)
+        return sw_columns_diagonal(matrix);
+    return matrix->stored->get(matrix->stored, SW_PART_DIAGONAL, 0, 0, NULL, error);
+}
+
+const sw_cell *sw_matrix_contributors(const sw_matrix *matrix, uint32_t target, size_t *count,
+                                      GError **error)
+{
+    const sw_cell *cells;
+    if (matrix->source == SW_SOURCE_TOPK) {
+        cells = sw_columns_cells(matrix, target, count);
+        *count = MIN(*count, SW_CONTRIBUTORS);
+    } else {
+        size_t bytes = 0;
+        cells = matrix->stored->get(matrix->stored, SW_PART_CONTRIBUTORS,
+                                    matrix->measure->seed_power, target, &bytes, error);
+        *count = bytes / sizeof *cells;
+    }
+    return cells;
+}

@@ -1,0 +1,13 @@
+#include "server/api/api.h"
+
+#include "server/api/analyses/analyses.h"
+#include "server/api/request/request.h"
+
+const sw_analysis *const sw_analyses[] = {&sw_analysis_query, NULL};
+
+sw_reply *sw_api_run(const sw_analysis *analysis, const sw_context *context, json_t *fields,
+                     GError **error)
+{
+    g_autoptr(sw_request) request = sw_request_new(analysis, fields, error);
+    return request ? analysis->run(context, request, error) : NULL;
+}

@@ -1,0 +1,56 @@
+#include "server/api/reply/rows.h"
+
+static void write_name(sw_sheet *sheet, const sw_ranking *r, uint32_t node)
+{
+    const sw_names *names = sw_index_names(r->settings->index);
+    sw_sheet_text(sheet, "node", sw_names_display(names, node));
+    if (sw_names_have_ids(names))
+        sw_sheet_text(sheet, "id", sw_names_id(names, node));
+}
+
+static void write_statistics(sw_sheet *sheet, const sw_ranking *r, uint32_t node)
+{
+    const sw_statistics *s = r->statistics;
+    sw_sheet_whole(sheet, "degree", sw_graph_degree(r->matrix.graph, node));
+    sw_sheet_flag(sheet, "seed", r->model->seed_of[node] != SW_NO_NODE);
+    sw_sheet_number(sheet, "score", s->score[node]);
+    sw_sheet_number(sheet, "expected", s->expected[node]);
+    sw_sheet_number(sheet, "sd", s->sd[node]);
+    sw_sheet_number(sheet, "z", s->z[node]);
+    sw_sheet_number(sheet, "p", s->p[node]);
+    sw_sheet_number(sheet, "q", s->q[node]);
+    sw_sheet_flag(sheet, "significant", s->significant[node]);
+}
+
+void sw_rows_write_node(sw_sheet *sheet, const sw_ranking *ranking, uint32_t node)
+{
+    write_name(sheet, ranking, node);
+    write_statistics(sheet, ranking, node);
+}
+
+void sw_rows_write_ranked(sw_sheet *sheet, size_t i, const void *ranking)
+{
+    const sw_ranking *r = ranking;
+    uint32_t node = i < r->row_count ? r->order[i] : 0;
+    sw_sheet_whole(sheet, "rank", i + 1);
+    write_name(sheet, r, node);
+    if (r->settings->candidates)
+        sw_sheet_text(sheet, "input", r->settings->candidate_inputs[node]);
+    write_statistics(sheet, r, node);
+}
+
+void sw_rows_write_head(sw_reply *reply, const sw_ranking *r, json_t *more)
+{
+    const sw_names *names = sw_index_names(r->settings->index);
+    sw_reply_account(reply, "seeds", names, r->list);
+    if (r->settings->candidates)
+        sw_reply_account(reply, "candidates", names, r->settings->candidates);
+    json_t *summary = json_pack("{s:I}", "seeds_used", (json_int_t)r->model->seed_count);
+    if (r->order)
+        json_object_update_new(summary, json_pack("{s:I, s:I}", "ranked", (json_int_t)r->included,
+                                                  "significant", (json_int_t)r->significant));
+    if (more)
+        json_object_update_new(summary, more);
+    sw_reply_value(reply, "summary", summary);
+    sw_reply_warnings(reply, r->warnings);
+}
