@@ -1,0 +1,127 @@
+"""What benchmarks share: their input, their clock and their report. Importing this also makes
+tests/harness.py and tests/reference.py importable."""
+
+import argparse
+import contextlib
+import functools
+import json
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+
+import harness  # noqa: E402
+import reference  # noqa: E402
+
+
+def parser(description):
+    """Options for the network, and for an index of it that is already built."""
+    options = argparse.ArgumentParser(description=description)
+    options.add_argument(
+        "--network",
+        type=Path,
+        default=harness.DATA / harness.STRING,
+        help="a tab-separated edge list with a header",
+    )
+    options.add_argument("--index", type=Path, help="its index, to spare building one")
+    return options
+
+
+@contextlib.contextmanager
+def index_of(options, *flags):
+    """The Path of the given index, or of a temporary one built with `flags`."""
+    if options.index:
+        yield options.index
+        return
+    with tempfile.TemporaryDirectory(prefix="seedwalk-") as folder:
+        yield harness.build(options.network, Path(folder) / "bench.swx", *flags)
+
+
+class Lists:
+    """Random seed lists from a network; no two are the same."""
+
+    def __init__(self, network, rng_seed=1):
+        self.network, self.rng = network, np.random.default_rng(rng_seed)
+
+    def draw(self, size):
+        names = self.network.names
+        return [names[i] for i in self.rng.choice(len(names), size, replace=False)]
+
+
+def median_seconds(call, inputs):
+    """The median time of call(input). Inputs are made before the clock starts."""
+    times = []
+    for value in list(inputs):
+        start = time.perf_counter()
+        call(value)
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+def measure(*args):
+    """Runs `seedwalk ARGS`. Returns its time, and the most memory that it was seen to hold beside
+    mapped files."""
+    start, peak_bytes = time.perf_counter(), 0
+    with subprocess.Popen([harness.SEEDWALK, *map(str, args)], stdout=subprocess.DEVNULL) as child:
+        while child.poll() is None:
+            held = re.search(r"RssAnon:\s*(\d+)", Path(f"/proc/{child.pid}/status").read_text())
+            peak_bytes = max(peak_bytes, 1024 * int(held[1]) if held else 0)
+            time.sleep(0.01)
+    assert child.returncode == 0
+    return time.perf_counter() - start, peak_bytes
+
+
+def request_seconds(client, network, requests, analysis="query"):
+    """The median time from sending each dict of fields to holding the whole reply."""
+
+    def send(body):
+        path = f"/v1/networks/{network}/{analysis}"
+        response = client.post(path, body, {"Content-Type": "application/json"})
+        assert response.status == 200, response.text
+
+    return median_seconds(send, (json.dumps(fields).encode() for fields in requests))
+
+
+def pagerank_seconds(network, size=50, repeats=30, restart=0.5):
+    """One igraph personalised PageRank: the faster of the weighted and the unweighted call."""
+    graph, lists = network.igraph(), Lists(network, 2)
+
+    def walk(weights, seeds):
+        graph.personalized_pagerank(damping=1 - restart, reset_vertices=seeds, weights=weights)
+
+    seeds = [[network.place[name] for name in lists.draw(size)] for _ in range(repeats)]
+    return min(median_seconds(functools.partial(walk, w), seeds) for w in (None, "weight"))
+
+
+def power_iteration(network, restart=0.5, tolerance=1e-7):
+    """SciPy's random walk, as a function of the seeds, to `tolerance` in the 1-norm."""
+    step = (network.adjacency.multiply((1 - restart) / network.strength)).tocsr()
+    sweeps = int(np.ceil(np.log(tolerance) / np.log(1 - restart)))
+
+    def walk(seeds):
+        score = source = restart * reference.scaled(network.vector(seeds), "rwr")
+        for _ in range(sweeps - 1):
+            score = step @ score + source
+        return score
+
+    return walk
+
+
+def duration(seconds):
+    return f"{seconds:.3g} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
+
+
+def report(task, seconds, peer, peer_seconds):
+    """One line: both times, and how many times faster Seedwalk is."""
+    print(
+        f"{task:<48}{duration(seconds):>9}   {peer:<28}{duration(peer_seconds):>9}"
+        f"{peer_seconds / seconds:>9.2f}x",
+        flush=True,
+    )

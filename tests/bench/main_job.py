@@ -1,0 +1,96 @@
+"""The main job, building an index and ranking over HTTP, beside igraph, SciPy and LAPACK."""
+
+import os
+import re
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import common
+import harness
+import numpy as np
+import reference
+import scipy.linalg.lapack
+
+
+def inversion_seconds(network):
+    """LAPACK's dpotrf and dpotri alone, on the matrix that the index inverts."""
+    root = np.sqrt(network.strength)
+    matrix = network.adjacency.multiply(-0.5 / root).multiply(1 / root[:, None]).toarray(order="F")
+    np.fill_diagonal(matrix, 1)
+    start = time.perf_counter()
+    factor, failed = scipy.linalg.lapack.dpotrf(matrix, overwrite_a=True, clean=False)
+    assert not failed and not scipy.linalg.lapack.dpotri(factor, overwrite_c=True)[1]
+    return time.perf_counter() - start
+
+
+def disk_seconds(path, size):
+    """Writing and syncing as many bytes, with nothing to compute."""
+    block, start = os.urandom(1 << 22), time.perf_counter()
+    with open(path, "wb", buffering=0) as file:
+        for _ in range(size // len(block)):
+            file.write(block)
+        os.fsync(file.fileno())
+    seconds = time.perf_counter() - start
+    path.unlink()
+    return seconds
+
+
+def time_build(options, network, index):
+    seconds, peak_bytes = common.measure("build", options.network, "-o", index)
+    size = index.stat().st_size
+    common.report("build", seconds, "dpotrf + dpotri", inversion_seconds(network))
+    common.report("", seconds, "the disk alone", disk_seconds(index.with_name("disk"), size))
+    print(f"the build allocated {peak_bytes / 1e6:.0f} MB; the index is {size / 1e6:.0f} MB")
+
+
+def time_queries(network, index):
+    lists, start = common.Lists(network), time.perf_counter()
+    with harness.Server(index) as server:
+        server.call(index.stem, seeds=lists.draw(50))
+        first = time.perf_counter() - start
+
+        def ours(size, repeats=200, **fields):
+            requests = [{"seeds": lists.draw(size), **fields} for _ in range(repeats)]
+            return common.request_seconds(server, index.stem, requests)
+
+        walk, default = common.pagerank_seconds(network), ours(50)
+        scipy_walk = common.median_seconds(
+            common.power_iteration(network), (lists.draw(50) for _ in range(30))
+        )
+        common.report("50 seeds", default, "igraph PageRank", walk)
+        common.report("", default, "SciPy power iteration", scipy_walk)
+        for task, seconds in {
+            "50 seeds, null paper": ours(50, null="paper"),
+            "50 seeds, scores alone": ours(50, null="none"),
+            "5 seeds": ours(5),
+            "1,000 seeds": ours(1000, 40),
+            "50 seeds, every row": ours(50, 40, limit=10**9, include="all"),
+        }.items():
+            common.report(task, seconds, "igraph PageRank", walk)
+        status = Path(f"/proc/{server.process.pid}/status").read_text()
+    command = common.median_seconds(
+        lambda seeds: subprocess.run(
+            [harness.SEEDWALK, "query", index, *seeds], check=True, stdout=subprocess.DEVNULL
+        ),
+        (lists.draw(50) for _ in range(30)),
+    )
+    common.report("50 seeds, the whole command", command, "igraph PageRank", walk)
+    allocated = int(re.search(r"RssAnon:\s*(\d+)", status)[1]) / 1000
+    print(f"the server allocated {allocated:.0f} MB; its first answer came after", end=" ")
+    print(common.duration(first))
+
+
+def main():
+    options = common.parser(__doc__).parse_args()
+    network = reference.Network.read(options.network)
+    with tempfile.TemporaryDirectory(prefix="seedwalk-") as folder:
+        index = options.index or Path(folder) / "bench.swx"
+        if not options.index:
+            time_build(options, network, index)
+        time_queries(network, index)
+
+
+if __name__ == "__main__":
+    main()
