@@ -20,6 +20,7 @@ xxhash = dependency('libxxhash')
 
 subdir('core')
 subdir('storage')
+subdir('web')
 subdir('server')
 subdir('cli')
 

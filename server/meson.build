@@ -1,4 +1,4 @@
-server_sources = []
+server_sources = [web_assets]
 server_needs = [storage]
 subdir('api')
 subdir('http')
