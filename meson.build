@@ -24,6 +24,9 @@ subdir('web')
 subdir('server')
 subdir('cli')
 
-seedwalk = executable('seedwalk', cli_sources, dependencies: server, install: true)
+subdir('tests/sanitizers')
+seedwalk = executable('seedwalk', cli_sources, dependencies: [server, sanitizer_support],
+  install: true)
 
+subdir('deploy')
 subdir('tests')

@@ -2,37 +2,12 @@
 
 #include "server/http/observe/log.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <stdatomic.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
 struct sw_roster {
     char **paths;
     GMutex lock;
     GPtrArray *list;
     sw_shared_cache *shared;
-    unsigned faults_seen;
 };
-
-static atomic_uint faults; /* a signal handler can reach nothing but a global */
-
-/* A mapped file that shrinks, or whose disk fails, raises SIGBUS in whatever reads it. The reader
- * goes on with a page of zeros, and the count has its result thrown away and the files reopened. */
-static void survive_fault(int number, siginfo_t *fault, G_GNUC_UNUSED void *context)
-{
-    size_t page_bytes = (size_t)getpagesize();
-    char *page = (char *)fault->si_addr - (uintptr_t)fault->si_addr % page_bytes;
-    faults++;
-    if (fault->si_code != BUS_ADRERR ||
-        mmap(page, page_bytes, PROT_READ, MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) ==
-            MAP_FAILED) {
-        signal(number, SIG_DFL);
-        raise(number);
-    }
-}
 
 static sw_shared_cache *new_shared_cache(size_t bytes)
 {
@@ -55,67 +30,6 @@ sw_shared_cache *sw_roster_cache(sw_roster *roster)
 {
     g_autoptr(GMutexLocker) held = g_mutex_locker_new(&roster->lock);
     return g_atomic_rc_box_acquire(roster->shared);
-}
-
-static void clear_served(void *data)
-{
-    sw_served *served = data;
-    g_clear_pointer(&served->index, sw_index_unref);
-    g_free(served->path);
-    if (served->fd >= 0)
-        close(served->fd);
-}
-
-void sw_served_unref(sw_served *served)
-{
-    g_atomic_rc_box_release_full(served, clear_served);
-}
-
-static bool is_same_file(const struct stat *a, const struct stat *b)
-{
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino && a->st_size == b->st_size &&
-           a->st_mtim.tv_sec == b->st_mtim.tv_sec && a->st_mtim.tv_nsec == b->st_mtim.tv_nsec;
-}
-
-static bool is_current(const sw_served *served)
-{
-    struct stat now;
-    return served->faults == faults && stat(served->path, &now) == 0 &&
-           is_same_file(&now, &served->opened);
-}
-
-bool sw_served_check(const sw_served *served, GError **error)
-{
-    struct stat now;
-    if (served->faults == faults && fstat(served->fd, &now) == 0 &&
-        is_same_file(&now, &served->opened))
-        return true;
-    return sw_fail(error, SW_ERROR_BUSY,
-                   "an index file was written over or became unreadable; '%s' returns to service "
-                   "once it has been verified",
-                   sw_index_name(served->index));
-}
-
-/* Verifies the file in full if there is a `control` to do it under. */
-static sw_served *open_served(const char *path, const sw_control *control, GError **error)
-{
-    g_autoptr(sw_served) served = g_atomic_rc_box_new0(sw_served);
-    served->path = g_strdup(path);
-    served->faults = faults;
-    served->fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (served->fd < 0 || fstat(served->fd, &served->opened) != 0) {
-        sw_fail(error, SW_ERROR_IO, "%s: %s", path, g_strerror(errno));
-        return NULL;
-    }
-    served->seen = served->opened;
-    served->index = sw_index_open(path, error);
-    if (!served->index || (control && !sw_index_verify(served->index, control, error)))
-        return NULL;
-    if (!is_current(served)) {
-        sw_fail(error, SW_ERROR_IO, "%s changed while it was being opened", path);
-        return NULL;
-    }
-    return g_steal_pointer(&served);
 }
 
 static sw_served *named(const GPtrArray *list, const char *name)
@@ -152,18 +66,18 @@ static bool add_file(scan *s, const char *path, GError **error)
             old = s->old->pdata[i];
     bool ok = true;
     g_autoptr(sw_served) served = NULL;
-    if (!old || !is_current(old)) {
-        served = open_served(path, s->control, error);
+    if (!old || !sw_served_is_at(old, path)) {
+        served = sw_served_open(path, old, s->control, error);
         ok = served != NULL;
     }
     if (!served && old)
-        served = g_atomic_rc_box_acquire(old);
+        served = sw_served_ref(old);
     if (!served)
         return false;
     const sw_served *namesake = named(s->list, sw_index_name(served->index));
     if (!namesake)
         g_ptr_array_add(s->list, g_steal_pointer(&served));
-    else if (ok && !is_same_file(&namesake->opened, &served->opened))
+    else if (ok && !sw_served_is_at(namesake, path))
         return sw_fail(error, SW_ERROR_INPUT, "%s and %s give one network name; rename one",
                        namesake->path, path);
     return ok;
@@ -211,8 +125,6 @@ static GPtrArray *new_list(void)
 
 sw_roster *sw_roster_new(char **paths, size_t cache_bytes, GError **error)
 {
-    sigaction(SIGBUS, &(struct sigaction){.sa_sigaction = survive_fault, .sa_flags = SA_SIGINFO},
-              NULL);
     g_autoptr(sw_roster) roster = g_new0(sw_roster, 1);
     g_mutex_init(&roster->lock);
     roster->paths = paths;
@@ -261,21 +173,13 @@ size_t sw_roster_reload(sw_roster *roster, const sw_control *control)
     return s.bad_count;
 }
 
-bool sw_roster_overwritten(sw_roster *roster)
+bool sw_roster_watch(sw_roster *roster)
 {
     g_autoptr(GPtrArray) list = sw_roster_list(roster);
-    unsigned count = faults;
-    bool overwritten = count != roster->faults_seen;
-    roster->faults_seen = count;
-    for (guint i = 0; i < list->len; i++) {
-        sw_served *served = list->pdata[i];
-        struct stat now;
-        if (fstat(served->fd, &now) == 0 && !is_same_file(&now, &served->seen)) {
-            served->seen = now;
-            overwritten = true;
-        }
-    }
-    return overwritten;
+    bool due = false;
+    for (guint i = 0; i < list->len; i++)
+        due |= sw_served_watch(list->pdata[i]);
+    return due;
 }
 
 GPtrArray *sw_roster_list(sw_roster *roster)
@@ -289,7 +193,7 @@ sw_served *sw_roster_find(sw_roster *roster, const char *name, GError **error)
     g_autoptr(GPtrArray) list = sw_roster_list(roster);
     sw_served *served = named(list, name);
     if (served)
-        return g_atomic_rc_box_acquire(served);
+        return sw_served_ref(served);
     g_autoptr(GString) names = g_string_new(NULL);
     for (guint i = 0; i < list->len; i++)
         g_string_append_printf(names, "%s%s", i ? ", " : "",

@@ -2,26 +2,7 @@
 #pragma once
 
 #include "core/cache.h"
-#include "storage/index/index.h"
-
-#include <sys/stat.h>
-
-typedef struct {
-    sw_index *index;
-    char *path;
-    int fd;
-    struct stat opened; /* the file as it was then */
-    struct stat seen;   /* and at the last sw_roster_overwritten */
-    unsigned faults;    /* reads of mapped files that had failed by then */
-} sw_served;
-
-void sw_served_unref(sw_served *served);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(sw_served, sw_served_unref)
-
-/* Fails with SW_ERROR_BUSY if the file has been written over where it lies, as by cp, or could
- * not be read. Whatever was computed from it since the last successful check must then be thrown
- * away. */
-bool sw_served_check(const sw_served *served, GError **error);
+#include "server/http/guard/served.h"
 
 typedef struct sw_roster sw_roster;
 
@@ -36,9 +17,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(sw_roster, sw_roster_free)
  * it is bad, the old one stays. Returns how many were bad. One call at a time. */
 size_t sw_roster_reload(sw_roster *roster, const sw_control *control);
 
-/* Whether a file in service was written over, or failed to be read, since the last call. Main
- * thread only. */
-bool sw_roster_overwritten(sw_roster *roster);
+/* Whether sw_served_watch asks for a reload of any network. Main thread only. */
+bool sw_roster_watch(sw_roster *roster);
 
 /* A reference to the current list of sw_served, which never changes. Safe from any thread. */
 GPtrArray *sw_roster_list(sw_roster *roster);

@@ -104,14 +104,14 @@ static bool answer_networks(sw_exchange *x, G_GNUC_UNUSED GError **error)
     g_autoptr(GPtrArray) list = sw_roster_list(x->service->roster);
     json_t *networks = json_array();
     for (guint i = 0; i < list->len; i++)
-        json_array_append_new(networks, sw_index_describe(((sw_served *)list->pdata[i])->index));
+        json_array_append(networks, ((sw_served *)list->pdata[i])->description);
     sw_exchange_reply_json(x, json_pack("{so}", "networks", networks));
     return true;
 }
 
 static bool answer_network(sw_exchange *x, G_GNUC_UNUSED GError **error)
 {
-    sw_exchange_reply_json(x, sw_index_describe(x->network->index));
+    sw_exchange_reply_json(x, json_incref(x->network->description));
     return true;
 }
 
@@ -318,14 +318,15 @@ bool sw_routes_answer(sw_exchange *x, GError **error)
 {
     g_autoptr(sw_shared_cache) shared = sw_roster_cache(x->service->roster);
     x->cache = shared->cache;
-    if (x->network && !sw_served_check(x->network, error))
+    if (!x->network)
+        return x->route->answer(x, error);
+    if (!sw_served_enter(x->network, error))
         return false;
     bool ok = x->route->answer(x, error);
-    g_autoptr(GError) changed = NULL;
-    if (x->network && !sw_served_check(x->network, &changed)) {
-        g_clear_error(error);
-        g_propagate_error(error, g_steal_pointer(&changed));
-        return false;
-    }
-    return ok;
+    sw_served_leave(x->network);
+    if (sw_served_check(x->network, NULL))
+        return ok;
+    g_clear_error(error);
+    return sw_fail(error, SW_ERROR_BUSY,
+                   "the index was written over during the request; try again shortly");
 }

@@ -8,7 +8,7 @@
 #include <netdb.h>
 #include <sys/resource.h>
 
-#define TICK_MS 250
+#define TICK_MS 100
 #define SURPLUS_CONNECTIONS 64 /* accepted past the limit, to be answered with a 503 */
 #define STACK_BYTES ((size_t)2 << 20)
 #define HEADER_BYTES ((size_t)128 << 10) /* a connection's buffer: address, headers and reads */
@@ -125,7 +125,7 @@ static gboolean on_tick(void *data)
 {
     supervisor *s = data;
     sw_connections_cut_overdue(s->service->connections);
-    if (sw_roster_overwritten(s->service->roster))
+    if (sw_roster_watch(s->service->roster))
         on_reload(s);
     return G_SOURCE_CONTINUE;
 }

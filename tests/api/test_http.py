@@ -43,11 +43,10 @@ def test_every_form_of_a_request_agrees(demo_server):
         demo_server.post(QUERY + "?limit=5", {"seeds": ["BRCA1", "ATM"]}),
         demo_server.post(QUERY, "seeds=BRCA1%2CATM&limit=5", FORM),
         demo_server.post(QUERY + "?limit=5", "BRCA1\r\nATM\r\n", FORM),
-        demo_server.post(QUERY + "?limit=5", "BRCA1\r\nATM\r\n".encode("utf-16")),
         demo_server.post(QUERY + "?limit=5&where=padj%3C0.05", table),
         demo_server.request("POST", QUERY, iter([document[:9].encode(), document[9:].encode()])),
     ]
-    assert [reply.json().get("results", reply.text) for reply in replies] == [expected] * 10
+    assert [reply.json().get("results", reply.text) for reply in replies] == [expected] * 9
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@
 
 #include "core/control.h"
 #include "server/http/guard/connections.h"
-#include "server/http/roster.h"
+#include "server/http/guard/served.h"
 
 #include <semaphore.h>
 
