@@ -21,7 +21,7 @@ void sw_lanes_clear(sw_lanes *lanes)
     sem_destroy(&lanes->fast_places);
 }
 
-/* OpenMP keeps a spinning team for each thread that has run a parallel loop. Left alone, every
+/* OpenMP keeps a team for each thread that has run a parallel loop. Left alone, every
  * connection would end up with one. */
 static void dismiss_team(const sw_job *job)
 {
