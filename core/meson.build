@@ -11,9 +11,11 @@ core_sources += files('kernel/direct.c', 'kernel/measure.c', 'kernel/series.c', 
 core_sources += files('rows/columns.c', 'rows/select.c', 'rows/matrix.c')
 core_sources += files('null/draws.c', 'null/exact.c', 'null/model.c', 'null/sampled.c',
   'null/statistics.c', 'null/sums.c', 'null/tail.c')
+core_sources += files('paths/all_pairs.c', 'paths/betweenness.c', 'paths/hops.c', 'paths/subset.c')
 
 # These are built once for each instruction set; vector/dispatch.h chooses at run time.
 vector_sources = files(
+  'vector/brandes.c',
   'vector/null.c',
   'vector/rows.c',
   'vector/substitute.c',

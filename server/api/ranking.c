@@ -1,6 +1,7 @@
 #include "server/api/ranking.h"
 
 #include "core/alloc.h"
+#include "core/paths/betweenness.h"
 
 #include <math.h>
 
@@ -126,7 +127,10 @@ static void warn_of_few_draws(sw_ranking *r)
 bool sw_ranking_test(sw_ranking *r, GError **error)
 {
     const sw_test *test = &r->settings->test;
-    r->statistics = sw_statistics_linear(&r->matrix, r->model, test, error);
+    r->statistics = r->matrix.measure
+                        ? sw_statistics_linear(&r->matrix, r->model, test, error)
+                        : sw_statistics_betweenness(r->model, sw_index_pairs(r->settings->index),
+                                                    test, r->matrix.control, error);
     if (r->statistics && test->draws && test->null == SW_NULL_CONDITIONAL)
         warn_of_few_draws(r);
     return r->statistics != NULL;

@@ -4,6 +4,7 @@
 #include "storage/index/index.h"
 #include "storage/index/kernel_writer.h"
 #include "storage/index/layout.h"
+#include "storage/index/pair_writer.h"
 #include "storage/index/seal.h"
 
 #include <xxhash.h>
@@ -74,6 +75,8 @@ static bool write_all(sw_writer *writer, const sw_network *network, const sw_pla
                                 json_string_value(json_object_get(entry, "method")),
                                 sw_vector_level_name(sw_vector_get_level())));
     }
+    if (plan->paths && !sw_pairs_write(writer, network->graph, control, error))
+        return false;
     return put_catalog(writer, network, plan, kernels, error);
 }
 

@@ -9,6 +9,11 @@ typedef struct {
     sw_section *sections[SW_PART_COUNT][3]; /* by power, from -1 */
 } kernel_reader;
 
+typedef struct {
+    sw_pairs pairs;
+    sw_section *section;
+} pair_reader;
+
 struct sw_index {
     char *name;
     sw_store *store;
@@ -18,6 +23,7 @@ struct sw_index {
     sw_sets *gene_sets, *classes;
     kernel_reader *kernels;
     size_t kernel_count;
+    pair_reader paths;
 };
 
 static const void *get_part(const sw_stored *stored, sw_part part, int power, size_t item,
@@ -25,6 +31,11 @@ static const void *get_part(const sw_stored *stored, sw_part part, int power, si
 {
     const kernel_reader *reader = (const kernel_reader *)stored;
     return sw_section_get(reader->sections[part][power + 1], item, bytes, error);
+}
+
+static const uint8_t *get_hops(const sw_pairs *pairs, uint32_t node, GError **error)
+{
+    return sw_section_get(((const pair_reader *)pairs)->section, node, NULL, error);
 }
 
 static GBytes *read_block(sw_index *index, const char *section, GError **error)
@@ -84,6 +95,10 @@ static bool read_catalog(sw_index *index, GError **error)
     bool sound = index->kernel_count > 0 && sw_index_checksum(index);
     for (size_t i = 0; sound && i < index->kernel_count; i++)
         sound = read_kernel(index, i, json_array_get(kernels, i));
+    if (json_is_true(json_object_get(index->catalog, "paths")))
+        index->paths = (pair_reader){{get_hops},
+                                     sw_store_section(index->store, SW_SECTION_PAIRS,
+                                                      index->graph->node_count, SW_HOPS_BATCH)};
     return sound || sw_fail(error, SW_ERROR_CORRUPT, "the index's catalog cannot be read");
 }
 
@@ -186,6 +201,11 @@ const char *sw_index_checksum(const sw_index *index)
 const sw_stored *sw_index_kernel(const sw_index *index, size_t number)
 {
     return number < index->kernel_count ? &index->kernels[number].stored : NULL;
+}
+
+const sw_pairs *sw_index_pairs(const sw_index *index)
+{
+    return index->paths.section ? &index->paths.pairs : NULL;
 }
 
 /* {library: how many sets}, or with `by_name` {set: how many members}. */

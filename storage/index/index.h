@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/control.h"
+#include "core/paths/hops.h"
 #include "core/rows/stored.h"
 #include "storage/names/names.h"
 #include "storage/names/sets.h"
@@ -33,6 +34,9 @@ const char *sw_index_checksum(const sw_index *index); /* of the graph and its na
 
 /* The indexed kernels, from 0 until NULL. The first of a kind is that kind's default. */
 const sw_stored *sw_index_kernel(const sw_index *index, size_t number);
+
+/* NULL unless the index was built with --paths. */
+const sw_pairs *sw_index_pairs(const sw_index *index);
 
 /* A new object: name, nodes, edges, checksum, what is indexed, and the network's `report`. */
 json_t *sw_index_describe(const sw_index *index);

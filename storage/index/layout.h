@@ -10,6 +10,9 @@
 #define SW_SECTION_GENE_SETS "gene_sets"
 #define SW_SECTION_CLASSES "classes"
 
+/* A hop row for each node, SW_HOPS_BATCH to a record. */
+#define SW_SECTION_PAIRS "pairs"
+
 typedef struct {
     char name[48];
     size_t item_count, per_record;

@@ -38,7 +38,7 @@ const sw_field sw_field_measure = {.name = "measure",
                                    .fallback = "rwr",
                                    .choices = SW_CHOICES("rwr", "rwr_row", "propagation",
                                                          "effective_importance", "diffusion",
-                                                         "laplacian", "heat")};
+                                                         "laplacian", "heat", "betweenness")};
 
 const sw_field sw_field_restart = {
     .name = "restart",
