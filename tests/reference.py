@@ -183,3 +183,23 @@ def random_edges(rng, nodes, density=0.3, weighted=True):
 
 def edge_text(edges):
     return "".join("\t".join(map(str, edge)) + "\n" for edge in edges)
+
+
+def random_query(rng, network, most_seeds):
+    """Seeds and a reference model of any kind, as request fields."""
+    names = network.names
+
+    def some(count):
+        return [names[i] for i in rng.choice(len(names), count, replace=False)]
+
+    size = rng.integers(1, min(most_seeds, len(names) - 2) + 1)
+    weights = [np.ones(size), -np.ones(size), rng.lognormal(0, 1, size), rng.normal(0, 1, size)]
+    seeds = dict(zip(some(size), weights[rng.choice(4, p=[0.4, 0.1, 0.25, 0.25])]))
+    model = {"bins": str(rng.choice(["nearest_degree", "fixed_degree", "uniform"]))}
+    if model["bins"] == "fixed_degree":
+        model["min_bin_size"] = int(rng.integers(1, len(names) // 2 + 1))
+    if rng.random() < 0.3:
+        model["background"] = some(min(len(names), max(size + 2, len(names) * 2 // 3)))
+    if rng.random() < 0.3:
+        model["strata"] = {"a": some(len(names) // 2), "b": some(len(names) // 3)}
+    return seeds, model
