@@ -1,7 +1,5 @@
 #include "core/control.h"
 
-#include <omp.h>
-
 bool sw_control_admit(const sw_control *control, const char *step, double cpu_seconds,
                       GError **error)
 {
@@ -21,61 +19,94 @@ void sw_control_report(const sw_control *control, const char *step, double done)
         control->progress(control->data, step, done);
 }
 
-/* What the workers of one loop share, all under `lock`. Waiting sleeps instead of spinning, so a
- * loop stays cheap on a machine that has other work. */
+/* What the workers of one loop share, all under `lock`. Its caller waits only for items in hand, so
+ * on a busy machine a thread that starts late delays nobody; such a thread outlives the call and
+ * finds nothing left to take. */
 typedef struct {
     const sw_control *control;
     const sw_loop *loop;
     GMutex lock;
     GCond changed;
-    size_t taken, done;
+    size_t count, taken, done;
+    int workers, in_hand;
     GError *failure;
+    bool failed;
 } team;
 
-static void serve(team *t, int worker)
+static void clear_team(void *data)
+{
+    team *t = data;
+    g_cond_clear(&t->changed);
+    g_mutex_clear(&t->lock);
+}
+
+/* Called with the lock, which it gives up while it works. */
+static bool do_item(team *t, size_t item, int worker, GError **error)
 {
     const sw_loop *loop = t->loop;
+    g_mutex_unlock(&t->lock);
+    bool ok = sw_control_check(t->control, error) && loop->work(loop->data, item, worker, error);
     g_mutex_lock(&t->lock);
-    while (!t->failure && t->taken < loop->count) {
-        size_t item = t->taken++;
+    while (ok && loop->finish && !t->failed && t->done != item)
+        g_cond_wait(&t->changed, &t->lock);
+    if (ok && loop->finish && !t->failed) {
         g_mutex_unlock(&t->lock);
-        g_autoptr(GError) error = NULL;
-        bool ok =
-            sw_control_check(t->control, &error) && loop->work(loop->data, item, worker, &error);
+        ok = loop->finish(loop->data, item, worker, error);
         g_mutex_lock(&t->lock);
-        while (ok && loop->finish && !t->failure && t->done != item)
-            g_cond_wait(&t->changed, &t->lock);
-        if (ok && loop->finish && !t->failure) {
-            g_mutex_unlock(&t->lock);
-            ok = loop->finish(loop->data, item, worker, &error);
-            g_mutex_lock(&t->lock);
-        }
-        if (ok)
-            sw_control_report(t->control, loop->step, (double)++t->done / (double)loop->count);
-        else if (!t->failure)
+    }
+    return ok;
+}
+
+/* Called with the lock. */
+static void serve(team *t)
+{
+    for (int worker = t->workers++; !t->failed && t->taken < t->count;) {
+        g_autoptr(GError) error = NULL;
+        t->in_hand++;
+        if (do_item(t, t->taken++, worker, &error)) {
+            sw_control_report(t->control, t->loop->step, (double)++t->done / (double)t->count);
+        } else if (!t->failed) {
+            t->failed = true;
             t->failure = g_steal_pointer(&error);
-        if (loop->finish)
+        }
+        if (--t->in_hand == 0 || t->loop->finish)
             g_cond_broadcast(&t->changed);
     }
+}
+
+static void *help(void *data)
+{
+    team *t = data;
+    g_mutex_lock(&t->lock);
+    serve(t);
     g_mutex_unlock(&t->lock);
+    g_atomic_rc_box_release_full(t, clear_team);
+    return NULL;
 }
 
 bool sw_control_run(const sw_control *control, const sw_loop *loop, GError **error)
 {
-    team t = {.control = control, .loop = loop};
-    g_mutex_init(&t.lock);
-    g_cond_init(&t.changed);
-    int threads = (int)MIN((size_t)control->threads, loop->count);
+    team *t = g_atomic_rc_box_new(team);
+    *t = (team){.control = control, .loop = loop, .count = loop->count};
+    g_mutex_init(&t->lock);
+    g_cond_init(&t->changed);
     sw_control_report(control, loop->step, 0);
-    if (threads > 1) {
-#pragma omp parallel num_threads(threads)
-        serve(&t, omp_get_thread_num());
-    } else {
-        serve(&t, 0);
+    g_mutex_lock(&t->lock);
+    /* New threads inherit the caller's priority, which a pool's would not. */
+    for (size_t i = 1; i < MIN((size_t)control->threads, loop->count); i++) {
+        GThread *thread = g_thread_try_new(NULL, help, g_atomic_rc_box_acquire(t), NULL);
+        if (thread)
+            g_thread_unref(thread);
+        else
+            g_atomic_rc_box_release_full(t, clear_team);
     }
-    g_cond_clear(&t.changed);
-    g_mutex_clear(&t.lock);
-    if (t.failure)
-        g_propagate_error(error, t.failure);
-    return !t.failure;
+    serve(t);
+    while (t->in_hand > 0)
+        g_cond_wait(&t->changed, &t->lock);
+    bool ok = !t->failed;
+    if (t->failure)
+        g_propagate_error(error, t->failure);
+    g_mutex_unlock(&t->lock);
+    g_atomic_rc_box_release_full(t, clear_team);
+    return ok;
 }

@@ -8,7 +8,7 @@
 
 /* Targets are taken in tiles, so that the tails find the sums that the moments left in the cache.
  */
-enum { TILE = 512, LOOK_AHEAD = 3 };
+enum { TILE = 512, LOOK_AHEAD = 2 };
 
 typedef struct {
     const sw_matrix *matrix;
@@ -94,7 +94,7 @@ static bool test_by_lattice(const job *j, size_t first, size_t end, sw_tail *tai
         __builtin_prefetch(cells[i]);
     }
     for (size_t i = 0; i < count; i++) {
-        for (size_t k = 8; i + LOOK_AHEAD < count && k < MIN(sizes[i + LOOK_AHEAD], 48); k += 8)
+        for (size_t k = 8; i + LOOK_AHEAD < count && k < sizes[i + LOOK_AHEAD]; k += 8)
             __builtin_prefetch(cells[i + LOOK_AHEAD] + k);
         uint32_t v = chosen[i];
         double held = held_score(j, v);
@@ -143,7 +143,7 @@ static bool test_tile(void *data, size_t tile, int worker, GError **error)
  * are above their mean. A small network can afford the lattice for all. */
 static double least_z(const sw_model *model)
 {
-    if (model->graph->node_count <= 1000)
+    if (model->graph->node_count <= SW_SMALL_NETWORK)
         return -INFINITY;
     return MIN(1, (double)model->seed_count / 40);
 }

@@ -7,14 +7,22 @@
 #include <string.h>
 
 enum {
-    FINE_STEPS = 256,  /* from the least score to the observed one */
-    COARSE_STEPS = 64, /* the same, for a first look that settles a large p */
-    SPAN_LIMIT = 2 * FINE_STEPS + SW_LANES,
+    FINEST_STEPS = 256, /* from the least score to the observed one */
+    SPAN_LIMIT = 2 * FINEST_STEPS + SW_LANES,
     MARGIN = SPAN_LIMIT + SW_LANES,
 };
 
-/* A first look above this is final. */
-static const double COARSE_P = 0.02;
+/* How closely the tail is looked at. A contributor joins the rest if it cannot move the score by
+ * `fold` of the way to the observed one. */
+typedef struct {
+    size_t steps;
+    double fold;
+} resolution;
+
+static const resolution COARSE = {48, 1.0 / 8}, FINE = {128, 1.0 / 16}, FINEST = {FINEST_STEPS, 0};
+
+/* Below this z a target gets a quick look first, which is final if it gives a p above this. */
+static const double QUICK_Z = 6, QUICK_P = 0.01;
 
 /* A weight that `count` of a bin's seeds have. */
 typedef struct {
@@ -40,7 +48,7 @@ struct sw_tail {
     bool *seed_held;
     uint32_t *changed; /* the bins that have lost held nodes */
     size_t changed_count;
-    double weight_skew; /* Σ|y|³ / Σy² */
+    double weight_skew; /* Σy³ / Σy² */
 
     /* Of the target in hand: */
     const sw_cell *cells;
@@ -101,7 +109,7 @@ sw_tail *sw_tail_new(const sw_model *model)
     }
     double cubes = 0, squares = 0;
     for (const sw_seed *s = model->seeds; s < model->seeds + model->seed_count; s++) {
-        cubes += s->weight * s->weight * fabs(s->weight);
+        cubes += s->weight * s->weight * s->weight;
         squares += s->weight * s->weight;
     }
     t->weight_skew = cubes / squares;
@@ -175,8 +183,22 @@ const sw_law *sw_tail_hold(sw_tail *t, const uint32_t *nodes, size_t count)
 typedef struct {
     double sign, observed, sd;
     double rest_mean, rest_sd, rest_skew;
-    double fold; /* the largest jump in the rest that a listed contributor can make */
+    double ceiling; /* no contributor to the rest is larger */
 } shape;
+
+static void set_rest(const sw_tail *t, shape *s, double mean, double variance, double ceiling)
+{
+    s->rest_mean = mean;
+    s->ceiling = ceiling;
+    s->rest_sd = MAX(sqrt(MAX(variance, 0)), 1e-9 * s->sd);
+    /* A sum of rare jumps has a skewness of about their size over its sd. */
+    double skew = 0.7 * ceiling * s->sign * t->weight_skew / s->rest_sd;
+    if (!t->model->two_sided && mean > 0) /* and it is never below 0 */
+        skew = MAX(skew, 2 * s->rest_sd / mean);
+    s->rest_skew = CLAMP(skew, 0.02, 6);
+    if (!t->model->two_sided)
+        s->rest_mean = MAX(mean, 2 * s->rest_sd / s->rest_skew);
+}
 
 /* Contributors that can move the score by `least` jump; the others join the rest. */
 static void list_contributors(sw_tail *t, const sw_target *target, double least)
@@ -206,17 +228,16 @@ static void list_contributors(sw_tail *t, const sw_target *target, double least)
 
 /* With each listed contributor lowered to its bin's level, the moments that remain are the rest's.
  */
-static shape find_shape(sw_tail *t, const sw_target *target)
+static shape find_shape(sw_tail *t, const sw_target *target, double fold)
 {
     shape s = {.sign = t->model->two_sided && target->observed < target->mean ? -1 : 1,
                .sd = sqrt(target->variance)};
     s.observed = s.sign * target->observed;
     bool complete = target->contributor_count < SW_CONTRIBUTORS;
     double reach = t->model->two_sided ? fabs(target->observed - target->mean) : target->observed;
-    list_contributors(t, target, complete ? 0 : MIN(reach / 24, s.sd / 2));
+    list_contributors(t, target, complete ? 0 : MIN(reach * fold, s.sd / 2));
     size_t next = MIN(t->listed_end, SW_CONTRIBUTORS - 1);
     double ceiling = complete ? 0 : t->cells[next].value;
-    s.fold = next == t->listed_end ? ceiling : 0;
 
     double mean = target->mean, variance = target->variance;
     for (size_t i = 0; i < t->touched_count; i++) {
@@ -228,18 +249,20 @@ static shape find_shape(sw_tail *t, const sw_target *target)
         double b = running - span->low[target->column + target->stride];
         double others = law->size - bin->listed, spread = 0;
         bin->level = t->cells[bin->last].value;
+        double sum = bin->level * law->size;
         if (others > 0) {
-            double left = CLAMP(a - bin->a, 0, others * ceiling);
-            bin->level = left / others;
-            spread = CLAMP(b - bin->b - left * bin->level, 0, left * (ceiling - bin->level));
+            double left = CLAMP(a - bin->a, 0, others * ceiling), usual = left / others;
+            /* A lone seed on a contributor leaves its bin nothing else, yet the rest would still
+             * vary; from level 0 it can only add, so p errs upwards. */
+            bin->level = bin->seed_count > 1 ? usual : 0;
+            sum = left + bin->level * bin->listed;
+            spread = CLAMP(b - bin->b, left * usual, left * ceiling) +
+                     bin->level * bin->level * bin->listed - sum * sum * law->reciprocal;
         }
-        mean -= (a - bin->level * law->size) * law->mean;
+        mean -= (a - sum) * law->mean;
         variance -= (sw_spread(a, b, law->reciprocal, running) - spread) * law->variance;
     }
-    s.rest_mean = s.sign * mean;
-    s.rest_sd = MAX(complete || variance < 0 ? 0 : sqrt(variance), 1e-9 * s.sd);
-    /* A sum of rare jumps has a skewness of about their size over its sd. */
-    s.rest_skew = CLAMP(0.7 * ceiling * t->weight_skew / s.rest_sd, 0.02, 6);
+    set_rest(t, &s, s.sign * mean, complete ? 0 : variance, ceiling);
     return s;
 }
 
@@ -271,8 +294,10 @@ static void fit_to_seeds(const sw_tail *t, const shape *s, lattice *l)
     }
     /* The rest is smooth where the truth moves in jumps: half of one is forgiven too. */
     double excess = s->observed - jumps - s->rest_mean;
+    if (t->model->two_sided && t->model->seed_count < 5) /* a few jumps may also cancel */
+        excess = fabs(excess) + s->rest_sd;
     l->threshold =
-        s->observed - (0.25 + MIN(forgiven, 2)) * l->step - CLAMP(excess, 0, s->fold) / 2;
+        s->observed - (0.25 + MIN(forgiven, 2)) * l->step - CLAMP(excess, 0, s->ceiling) / 2;
 }
 
 /* Adds one jump to the lattice in `in`, and returns where the result is. */
@@ -293,8 +318,9 @@ static void add_tap(convolution *c, double steps, double chance)
         c->sure += chance;
         return;
     }
-    double whole = floor(steps), next = chance * (steps - whole);
-    c->tail->taps[c->tap_count++] = (sw_tap){(int)whole, chance - next, next};
+    int whole = (int)(steps + MARGIN) - MARGIN;
+    double next = chance * (steps - whole);
+    c->tail->taps[c->tap_count++] = (sw_tap){whole, chance - next, next};
 }
 
 static void finish_jump(convolution *c)
@@ -315,8 +341,10 @@ static void finish_jump(convolution *c)
     c->sure = c->moved = 0;
 }
 
-static double convolve(sw_tail *t, const shape *s, size_t steps)
+static double convolve(sw_tail *t, const sw_target *target, resolution r)
 {
+    const shape found = find_shape(t, target, r.fold), *s = &found;
+    size_t steps = r.steps;
     double least = s->rest_mean - s->rest_sd * MIN(5, 2 / s->rest_skew), above = 0;
     if (t->model->two_sided) {
         above = MAX(fabs(s->observed - s->rest_mean), s->sd);
@@ -348,18 +376,62 @@ static double convolve(sw_tail *t, const shape *s, size_t steps)
         double z = (l.threshold - s->rest_mean) / s->rest_sd, skew = s->rest_skew;
         p += erfc((6 / skew * (cbrt(1 + skew * z / 2) - 1) + skew / 6) * M_SQRT1_2) / 2;
     }
-    return p;
+    return t->model->two_sided ? 2 * p : p;
+}
+
+/* A first look with every contributor as a Poisson jump, which needs no bookkeeping by bin. Such a
+ * jump can happen twice, so p errs upwards; where that would matter there is no answer: -1. */
+static double glance(sw_tail *t, const sw_target *target)
+{
+    enum { ROOM = 4 * SW_CONTRIBUTORS };
+    double step = target->observed / SW_GLANCE_STEPS, per_step = 1 / step;
+    if (t->model->two_sided || target->observed - target->mean < 6 * step)
+        return -1;
+    float size[ROOM], rate[ROOM];
+    double mean = 0, variance = 0;
+    size_t count = 0, i = 0;
+    for (const sw_cell *cell = target->contributors; i < SW_CONTRIBUTORS - 1 && cell->value > step;
+         i++, cell++) {
+        uint32_t index = t->model->bin_of[cell->node];
+        if (index == SW_NO_BIN)
+            continue;
+        const bin_state *bin = &t->bins[index];
+        if (count + bin->atom_count > ROOM)
+            return -1;
+        for (const atom *w = bin->atoms; w < bin->atoms + bin->atom_count; w++) {
+            double jump = cell->value * w->weight, chance = w->count * t->laws[index].reciprocal;
+            mean += chance * jump;
+            variance += chance * jump * jump;
+            size[count] = (float)(jump * per_step);
+            rate[count++] = (float)chance;
+        }
+    }
+    if (variance > 1.25 * target->variance)
+        return -1;
+    shape s = {.sign = 1, .sd = sqrt(target->variance)};
+    set_rest(t, &s, target->mean - mean, target->variance - variance,
+             target->contributors[i].value);
+    double tail[SW_GLANCE_STEPS]; /* point j stands for j steps, so one step is forgiven */
+    SW_VECTOR(sw_null_gamma_tail)
+    (SW_GLANCE_STEPS, -s.rest_mean / s.rest_sd, step / s.rest_sd, s.rest_skew, tail);
+    /* Where a few members of a lumpy rest make the whole score, no smooth curve can be trusted. */
+    for (size_t j = 0; s.rest_skew > 2 && target->observed < 8 * s.ceiling && j < SW_GLANCE_STEPS;
+         j++)
+        tail[j] = sw_tail_bound(((double)j * step - s.rest_mean) / s.rest_sd, false);
+    return SW_VECTOR(sw_null_poisson_tail)(size, rate, count, tail);
 }
 
 double sw_tail_p(sw_tail *tail, const sw_target *target)
 {
     sw_tail_hold(tail, target->held, target->held_count);
-    shape s = find_shape(tail, target);
-    double sides = tail->model->two_sided ? 2 : 1;
-    double z = (target->observed - target->mean) / s.sd;
-    bool hopeless = fabs(z) < 4 && target->contributor_count == SW_CONTRIBUTORS;
-    double p = hopeless ? sides * convolve(tail, &s, COARSE_STEPS) : 0;
-    if (p < COARSE_P)
-        p = sides * convolve(tail, &s, FINE_STEPS);
+    double z = (target->observed - target->mean) / sqrt(target->variance), p = 0;
+    bool small = tail->model->graph->node_count <= SW_SMALL_NETWORK ||
+                 target->contributor_count < SW_CONTRIBUTORS;
+    if (!small && fabs(z) < QUICK_Z)
+        p = glance(tail, target);
+    if (p < 0)
+        p = convolve(tail, target, COARSE);
+    if (p < QUICK_P)
+        p = convolve(tail, target, small ? FINEST : FINE);
     return CLAMP(p, SW_LEAST_P, sw_tail_bound(z, tail->model->two_sided));
 }

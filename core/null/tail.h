@@ -8,6 +8,9 @@
 
 #define SW_LEAST_P 1e-300
 
+/* Up to this many nodes, no accuracy is traded for time. */
+#define SW_SMALL_NETWORK 1000
+
 /* A node, or a set of nodes, whose own weights are held fixed. All values are in the model's
  * weights and leave out what the held nodes give. */
 typedef struct {

@@ -88,7 +88,7 @@ void sw_rows_accumulate(const sw_graph *graph, int power, const sw_kernel_row *r
                         double *sums)
 {
     size_t stride = sw_stride(graph->node_count);
-    double *squares = sums + stride, weight[SW_LANES], own[SW_LANES][2];
+    double *squares = sums + stride, weight[SW_LANES];
     const float *dense[SW_LANES];
     for (size_t r = 0; r < count; r++) {
         weight[r] = sw_degree_power(graph, rows[r].node, power);
@@ -101,21 +101,23 @@ void sw_rows_accumulate(const sw_graph *graph, int power, const sw_kernel_row *r
     }
     if (count == 0 || !dense[0])
         return;
-    /* The diagonal is left out by redoing its few entries, as subtracting it would leave noise. */
+    /* Subtracting the diagonal would leave noise, so the rows' own entries are summed again from a
+     * small square without it. */
+    float square[SW_LANES][SW_LANES] = {0};
+    const float *square_rows[SW_LANES];
+    double own[2][SW_LANES] = {0};
     for (size_t r = 0; r < count; r++) {
-        uint32_t v = rows[r].node;
-        own[r][0] = sums[v];
-        own[r][1] = squares[v];
-        for (size_t other = 0; other < count; other++) {
-            double x = other == r ? 0 : weight[other] * dense[other][v];
-            own[r][0] += x;
-            own[r][1] += x * x;
-        }
+        square_rows[r] = square[r];
+        own[0][r] = sums[rows[r].node];
+        own[1][r] = squares[rows[r].node];
+        for (size_t other = 0; other < count; other++)
+            square[r][other] = other == r ? 0 : dense[r][rows[other].node];
     }
     SW_VECTOR(sw_rows_add_squares)(stride, dense, weight, count, sums, squares);
+    SW_VECTOR(sw_rows_add_squares)(SW_LANES, square_rows, weight, count, own[0], own[1]);
     for (size_t r = 0; r < count; r++) {
-        sums[rows[r].node] = own[r][0];
-        squares[rows[r].node] = own[r][1];
+        sums[rows[r].node] = own[0][r];
+        squares[rows[r].node] = own[1][r];
     }
 }
 

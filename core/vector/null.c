@@ -5,6 +5,8 @@
 #include <math.h>
 #include <string.h>
 
+static const float ramp[SW_LANES] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+
 /* One bin's terms. `owners` is false where the caller knows that no target is a member. */
 SW_INLINE void add_bin(const sw_moment_terms *t, uint32_t bin, size_t first, size_t count,
                        bool owners, const double *diagonal, double *restrict mean,
@@ -35,6 +37,11 @@ void SW_VARIANT(sw_null_moments)(const sw_moment_terms *terms, size_t first, siz
     memset(variance, 0, count * sizeof *variance);
     for (uint32_t i = 0; i < terms->model->bin_count; i++) {
         const sw_bin *bin = &terms->model->bins[i];
+        for (size_t k = 0; i + 1 < terms->model->bin_count && k < 64; k += 8) {
+            __builtin_prefetch(terms->spans[i + 1].high + first + k);
+            __builtin_prefetch(terms->spans[i + 1].high +
+                               sw_stride(terms->model->graph->node_count) + first + k);
+        }
         if (class_start[bin->end_class] <= first || class_start[bin->first_class] >= first + count)
             add_bin(terms, i, first, count, false, NULL, mean, variance);
         else if (diagonal)
@@ -79,7 +86,6 @@ SW_INLINE sw_floats power_of_two(sw_floats x)
 void SW_VARIANT(sw_null_gamma_tail)(size_t count, double first, double step, double skew,
                                     double *tail)
 {
-    static const float ramp[SW_LANES] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     const sw_floats zero = {0};
     float base = (float)(1 + skew * first / 2), rise = (float)(skew * step / 2);
     float slope = (float)(6 / skew), offset = (float)(skew / 6);
@@ -100,6 +106,37 @@ void SW_VARIANT(sw_null_gamma_tail)(size_t count, double first, double step, dou
         for (size_t i = 0; i < SW_FLOATS; i++)
             tail[j + i] = p[i];
     }
+}
+
+double SW_VARIANT(sw_null_poisson_tail)(const float *size, const float *rate, size_t count,
+                                        const double *tail)
+{
+    enum { STEPS = SW_GLANCE_STEPS, PARTS = STEPS / SW_FLOATS };
+    const sw_floats zero = {0};
+    sw_floats point[PARTS], at[PARTS] = {0}, sum[PARTS] = {0};
+    for (size_t p = 0; p < PARTS; p++)
+        point[p] = (float)(p * SW_FLOATS) + *(const sw_floats *)ramp;
+    float total = 0;
+    for (size_t i = 0; i < count; i++) { /* each jump is split between its two nearest points */
+        total += rate[i];
+        for (size_t p = 0; p < PARTS; p++) {
+            sw_floats share = 1 - (sw_floats)((sw_ints)(point[p] - size[i]) & INT32_MAX);
+            at[p] += rate[i] * choose(share > 0, share, zero);
+        }
+    }
+    /* Panjer's recursion: j P(j) = Σ k rate(k) P(j - k). */
+    float weighted[2 * STEPS] = {0}, chance = expf(at[0][0] - total), short_of = 0;
+    for (size_t p = 0; p < PARTS; p++)
+        ((sw_floats *)(weighted + STEPS))[p] = at[p] * point[p];
+#pragma GCC unroll 32
+    for (size_t j = 0; j < STEPS; j++) {
+        if (j > 0)
+            chance = sum[j / SW_FLOATS][j % SW_FLOATS] * (1 / (float)j);
+        short_of += chance * (1 - (float)tail[STEPS - 1 - j]);
+        for (size_t p = j / SW_FLOATS; p < PARTS; p++)
+            sum[p] += chance * ((const sw_floats *)(weighted + STEPS - j))[p];
+    }
+    return 1 - short_of;
 }
 
 void SW_VARIANT(sw_null_convolve)(size_t count, const double *in, double sure, double stay,

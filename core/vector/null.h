@@ -24,6 +24,14 @@ SW_VECTOR_DECLARE(void, sw_null_normal_tail, size_t count, const double *z, doub
 SW_VECTOR_DECLARE(void, sw_null_gamma_tail, size_t count, double first, double step, double skew,
                   double *tail);
 
+#define SW_GLANCE_STEPS ((size_t)32)
+
+/* The chance that a sum of Poisson jumps, with these rates and sizes in steps, and one more
+ * variable reaches point SW_GLANCE_STEPS - 1, where that variable reaches point j with chance
+ * tail[j]. No size is negative. Right to 1e-5, absolute. */
+SW_VECTOR_DECLARE(double, sw_null_poisson_tail, const float *size, const float *rate, size_t count,
+                  const double *tail);
+
 /* A jump of `shift` lattice steps, or of one more. */
 typedef struct {
     int shift;

@@ -34,10 +34,18 @@ def parser(description):
     return options
 
 
+def warm(path):
+    """Brings a file into the page cache."""
+    with open(path, "rb", buffering=0) as file:
+        while file.read(1 << 20):
+            pass
+
+
 @contextlib.contextmanager
 def index_of(options, *flags):
     """The Path of the given index, or of a temporary one built with `flags`."""
     if options.index:
+        warm(options.index)
         yield options.index
         return
     with tempfile.TemporaryDirectory(prefix="seedwalk-") as folder:

@@ -89,6 +89,7 @@ def main():
         index = options.index or Path(folder) / "bench.swx"
         if not options.index:
             time_build(options, network, index)
+        common.warm(index)
         time_queries(network, index)
 
 
