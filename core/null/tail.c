@@ -200,6 +200,16 @@ static void set_rest(const sw_tail *t, shape *s, double mean, double variance, d
         s->rest_mean = MAX(mean, 2 * s->rest_sd / s->rest_skew);
 }
 
+/* tail[j] = the chance that the rest reaches first + j step. */
+static void fill_rest(const shape *s, size_t count, double first, double step, double *tail)
+{
+    double z = (first - s->rest_mean) / s->rest_sd, rise = step / s->rest_sd;
+    SW_VECTOR(sw_null_gamma_tail)(count, z, rise, s->rest_skew, tail);
+    /* Where a few members of a lumpy rest make the whole score, no smooth curve can be trusted. */
+    for (size_t j = 0; s->rest_skew > 2 && s->observed < 6 * s->ceiling && j < count; j++)
+        tail[j] = sw_tail_bound(z + (double)j * rise, false);
+}
+
 /* Contributors that can move the score by `least` jump; the others join the rest. */
 static void list_contributors(sw_tail *t, const sw_target *target, double least)
 {
@@ -355,9 +365,7 @@ static double convolve(sw_tail *t, const sw_target *target, resolution r)
     lattice l = {.step = (s->observed - least) / (double)(steps - 1), .at = steps - 1};
     l.span = sw_stride(steps + (size_t)(above / l.step));
     fit_to_seeds(t, s, &l);
-    double first = (l.threshold - (double)l.at * l.step - s->rest_mean) / s->rest_sd;
-    SW_VECTOR(sw_null_gamma_tail)
-    (l.span, first, l.step / s->rest_sd, s->rest_skew, t->lattice[0] + MARGIN);
+    fill_rest(s, l.span, l.threshold - (double)l.at * l.step, l.step, t->lattice[0] + MARGIN);
 
     convolution c = {.tail = t, .span = l.span, .short_of = 1};
     for (size_t i = 0; i < t->touched_count; i++) {
@@ -408,16 +416,11 @@ static double glance(sw_tail *t, const sw_target *target)
     }
     if (variance > 1.25 * target->variance)
         return -1;
-    shape s = {.sign = 1, .sd = sqrt(target->variance)};
+    shape s = {.sign = 1, .observed = target->observed, .sd = sqrt(target->variance)};
     set_rest(t, &s, target->mean - mean, target->variance - variance,
              target->contributors[i].value);
     double tail[SW_GLANCE_STEPS]; /* point j stands for j steps, so one step is forgiven */
-    SW_VECTOR(sw_null_gamma_tail)
-    (SW_GLANCE_STEPS, -s.rest_mean / s.rest_sd, step / s.rest_sd, s.rest_skew, tail);
-    /* Where a few members of a lumpy rest make the whole score, no smooth curve can be trusted. */
-    for (size_t j = 0; s.rest_skew > 2 && target->observed < 8 * s.ceiling && j < SW_GLANCE_STEPS;
-         j++)
-        tail[j] = sw_tail_bound(((double)j * step - s.rest_mean) / s.rest_sd, false);
+    fill_rest(&s, SW_GLANCE_STEPS, 0, step, tail);
     return SW_VECTOR(sw_null_poisson_tail)(size, rate, count, tail);
 }
 

@@ -181,7 +181,7 @@ def test_candidates_alone_are_tested(small):
 
 def test_very_small_p_stay_finite_and_ordered(data, string_server):
     pathways = reference.read_sets(data("human/ReactomePathways.gmt.gz"))
-    members = sorted(pathways["Peptide chain elongation"])
+    members = sorted(name for name in pathways["Peptide chain elongation"] if name[:2] == "RP")
     p = [
         string_server.call("string", seeds=members[:size], candidates=["RPS6"], include="all")[
             "results"

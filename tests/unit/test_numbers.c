@@ -1,0 +1,108 @@
+/* The number writer and the vector routines, against the C library and plain loops. */
+#include "core/random.h"
+#include "core/vector/null.h"
+#include "server/api/reply/number.h"
+
+#include <float.h>
+#include <math.h>
+#include <setjmp.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include <cmocka.h>
+
+static void assert_close(double found, double expected, double relative)
+{
+    if (!(fabs(found - expected) <= relative * fabs(expected)))
+        fail_msg("%.17g is not within %g of %.17g", found, relative, expected);
+}
+
+static void numbers_read_like_printf(G_GNUC_UNUSED void **state)
+{
+    const double cases[] = {0,      1,    -1,   0.5,  100,  1e-4,    9.9e-5,  123456789012.0,
+                            1e12,   1e15, -2.5, 1e-5, 1e22, DBL_MAX, DBL_MIN, 0.99999999999999,
+                            1e-300, 0.1,  1200, 3.45, 1e11, 5e-324};
+    char found[SW_NUMBER_BYTES + 1], expected[SW_NUMBER_BYTES];
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        *sw_number_write(found, cases[i]) = '\0';
+        assert_true(snprintf(expected, sizeof expected, "%.12g", cases[i]) > 0);
+        assert_string_equal(found, expected);
+    }
+    sw_random random = {2};
+    for (int i = 0; i < 100000; i++) {
+        double x = (sw_random_unit(&random) - 0.5) * pow(10, i % 600 - 300);
+        *sw_number_write(found, x) = '\0';
+        assert_close(strtod(found, NULL), x, 5.1e-12);
+    }
+}
+
+static void the_normal_tail_is_erfc(G_GNUC_UNUSED void **state)
+{
+    enum { COUNT = 1003 };
+    double z[COUNT], p[COUNT];
+    for (size_t i = 0; i < COUNT; i++)
+        z[i] = -10 + 0.05 * (double)i;
+    z[5] = NAN;
+    SW_VECTOR(sw_null_normal_tail)(COUNT, z, p);
+    assert_true(isnan(p[5]));
+    for (size_t i = 6; i < COUNT; i++)
+        assert_close(p[i], MAX(erfc(z[i] / sqrt(2)) / 2, 1e-300), 1e-12);
+}
+
+/* With a skewness of 2, the gamma variable is an exponential one less its mean. */
+static void the_gamma_tail_follows_an_exponential(G_GNUC_UNUSED void **state)
+{
+    double tail[64];
+    SW_VECTOR(sw_null_gamma_tail)(64, -1.5, 0.1, 2, tail);
+    for (size_t j = 0; j < 64; j++)
+        assert_close(tail[j], MIN(1, exp(0.5 - 0.1 * (double)j)), 0.06);
+}
+
+/* Jumps of 8 steps reach point 31 when there are at least 4 of them. */
+static void the_poisson_tail_counts_jumps(G_GNUC_UNUSED void **state)
+{
+    const double nothing_more[SW_GLANCE_STEPS] = {1};
+    double p = SW_VECTOR(sw_null_poisson_tail)((float[]){8, 8, 99}, (float[]){0.5f, 1.5f, 0.1f}, 3,
+                                               nothing_more);
+    assert_close(p, 1 - exp(-2.1) * (1 + 2 + 2 + 8.0 / 6), 1e-4);
+}
+
+static void rows_add_up_in_any_number(G_GNUC_UNUSED void **state)
+{
+    enum { STRIDE = 48, MOST = 19 };
+    static float cells[MOST][STRIDE + 1];
+    const float *rows[MOST];
+    double weight[MOST];
+    sw_random random = {3};
+    for (size_t r = 0; r < MOST; r++) {
+        for (size_t i = 0; i <= STRIDE; i++)
+            cells[r][i] = (float)sw_random_unit(&random);
+        rows[r] = cells[r] + r % 2;
+        weight[r] = 1 + sw_random_unit(&random);
+    }
+    for (size_t count = 1; count <= MOST; count++) {
+        double sum[STRIDE] = {0}, squares[STRIDE] = {0};
+        SW_VECTOR(sw_rows_add_squares)(STRIDE, rows, weight, count, sum, squares);
+        for (size_t i = 0; i < STRIDE; i++) {
+            double a = 0, b = 0;
+            for (size_t r = 0; r < count; r++) {
+                a += weight[r] * rows[r][i];
+                b += pow(weight[r] * rows[r][i], 2);
+            }
+            assert_close(sum[i], a, 1e-14);
+            assert_close(squares[i], b, 1e-14);
+        }
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(numbers_read_like_printf),
+        cmocka_unit_test(the_normal_tail_is_erfc),
+        cmocka_unit_test(the_gamma_tail_follows_an_exponential),
+        cmocka_unit_test(the_poisson_tail_counts_jumps),
+        cmocka_unit_test(rows_add_up_in_any_number),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
