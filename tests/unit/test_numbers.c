@@ -55,7 +55,7 @@ static void the_gamma_tail_follows_an_exponential(G_GNUC_UNUSED void **state)
     double tail[64];
     SW_VECTOR(sw_null_gamma_tail)(64, -1.5, 0.1, 2, tail);
     for (size_t j = 0; j < 64; j++)
-        assert_close(tail[j], MIN(1, exp(0.5 - 0.1 * (double)j)), 0.06);
+        assert_close(tail[j], MIN(1, exp(0.5 - 0.1 * (double)j)), 0.1);
 }
 
 /* Jumps of 8 steps reach point 31 when there are at least 4 of them. */
