@@ -12,6 +12,10 @@ core_sources += files('rows/columns.c', 'rows/select.c', 'rows/matrix.c')
 core_sources += files('null/draws.c', 'null/exact.c', 'null/model.c', 'null/sampled.c',
   'null/statistics.c', 'null/sums.c', 'null/tail.c')
 core_sources += files('paths/all_pairs.c', 'paths/betweenness.c', 'paths/hops.c', 'paths/subset.c')
+core_sources += files('analyses/coherence.c', 'analyses/holdout.c', 'analyses/shares.c',
+  'analyses/graph/connect.c',
+  'analyses/graph/modules.c', 'analyses/graph/routes.c', 'analyses/sets/overlap.c',
+  'analyses/sets/proximity.c', 'analyses/sets/table.c')
 
 # These are built once for each instruction set; vector/dispatch.h chooses at run time.
 vector_sources = files(

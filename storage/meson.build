@@ -3,6 +3,7 @@ storage_needs = [core, jansson, xxhash]
 subdir('formats')
 subdir('names')
 subdir('index')
+subdir('exports')
 
 storage = declare_dependency(
   link_with: static_library('storage', storage_sources, dependencies: storage_needs),

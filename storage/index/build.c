@@ -6,6 +6,7 @@
 #include "storage/index/layout.h"
 #include "storage/index/pair_writer.h"
 #include "storage/index/seal.h"
+#include "storage/index/set_writer.h"
 
 #include <xxhash.h>
 
@@ -68,6 +69,11 @@ static bool write_all(sw_writer *writer, const sw_network *network, const sw_pla
         if (!entry)
             return false;
         json_array_append_new(kernels, entry);
+        bool tables;
+        if (!sw_set_tables_write(writer, network->graph, network->gene_sets, plan->kernels[i], i,
+                                 control, &tables, error))
+            return false;
+        json_object_set_new(entry, "set_tables", json_boolean(tables));
         json_array_append_new(
             notes, json_sprintf("Kernel %s:%g: method %s, %s vectors; sampled residuals passed.",
                                 json_string_value(json_object_get(entry, "measure")),

@@ -7,6 +7,7 @@
 typedef struct {
     sw_stored stored;
     sw_section *sections[SW_PART_COUNT][3]; /* by power, from -1 */
+    sw_section *set_tables;                 /* may be NULL */
 } kernel_reader;
 
 typedef struct {
@@ -80,6 +81,9 @@ static bool read_kernel(sw_index *index, size_t number, const json_t *entry)
                 sw_store_section(index->store, layout.name, layout.item_count, layout.per_record);
         }
     }
+    sw_layout tables = sw_layout_of_set_tables(index->gene_sets, number);
+    if (json_is_true(json_object_get(entry, "set_tables")))
+        reader->set_tables = sw_store_section(index->store, tables.name, tables.item_count, 1);
     return true;
 }
 
@@ -201,6 +205,17 @@ const char *sw_index_checksum(const sw_index *index)
 const sw_stored *sw_index_kernel(const sw_index *index, size_t number)
 {
     return number < index->kernel_count ? &index->kernels[number].stored : NULL;
+}
+
+bool sw_index_set_table(const sw_stored *kernel, const sw_measure *measure, size_t library,
+                        const void **table, GError **error)
+{
+    const sw_measure *own = sw_measure_of_kernel(measure->kind);
+    sw_section *section = kernel ? ((const kernel_reader *)kernel)->set_tables : NULL;
+    bool stored = section && measure->seed_power == own->seed_power &&
+                  measure->target_power == own->target_power;
+    *table = stored ? sw_section_get(section, library, NULL, error) : NULL;
+    return !stored || *table;
 }
 
 const sw_pairs *sw_index_pairs(const sw_index *index)

@@ -35,6 +35,11 @@ const char *sw_index_checksum(const sw_index *index); /* of the graph and its na
 /* The indexed kernels, from 0 until NULL. The first of a kind is that kind's default. */
 const sw_stored *sw_index_kernel(const sw_index *index, size_t number);
 
+/* Lends the table (core/analyses/sets/table.h) of a gene set library, by its number, or NULL where
+ * none is stored for this measure. `kernel` is one of the index's, or NULL. */
+bool sw_index_set_table(const sw_stored *kernel, const sw_measure *measure, size_t library,
+                        const void **table, GError **error);
+
 /* NULL unless the index was built with --paths. */
 const sw_pairs *sw_index_pairs(const sw_index *index);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/rows/stored.h"
+#include "storage/names/sets.h"
 
 /* Each of these is one item. */
 #define SW_SECTION_CATALOG "catalog"
@@ -26,5 +27,15 @@ static inline sw_layout sw_layout_of(const sw_graph *graph, size_t kernel, sw_pa
     if (part == SW_PART_DIAGONAL || part == SW_PART_SUMS)
         layout = (sw_layout){"", part == SW_PART_SUMS ? graph->class_count : 1, 1};
     g_snprintf(layout.name, sizeof layout.name, "kernel%zu/%s%+d", kernel, names[part], power);
+    return layout;
+}
+
+/* One table (core/analyses/sets/table.h) for each library of gene sets. */
+static inline sw_layout sw_layout_of_set_tables(const sw_sets *gene_sets, size_t kernel)
+{
+    sw_layout layout = {"", 0, 1};
+    for (size_t i = 0; i < sw_sets_count(gene_sets); i = sw_sets_library_end(gene_sets, i))
+        layout.item_count++;
+    g_snprintf(layout.name, sizeof layout.name, "kernel%zu/sets", kernel);
     return layout;
 }

@@ -74,6 +74,20 @@ sw_set sw_sets_get(const sw_sets *sets, size_t i)
                     .listed_count = set->listed_count};
 }
 
+size_t sw_sets_library_end(const sw_sets *sets, size_t first)
+{
+    const char *library = sw_sets_get(sets, first).library;
+    size_t low = first + 1, high = sw_sets_count(sets);
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (g_str_equal(sw_sets_get(sets, middle).library, library))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 sw_sets_writer *sw_sets_writer_new(void)
 {
     sw_sets_writer *writer = g_new(sw_sets_writer, 1);

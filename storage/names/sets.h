@@ -24,6 +24,9 @@ size_t sw_sets_count(const sw_sets *sets);
 /* Sets are in the order of their files, so a library is a run of them. */
 sw_set sw_sets_get(const sw_sets *sets, size_t i);
 
+/* Where the library that begins with set `first` ends. */
+size_t sw_sets_library_end(const sw_sets *sets, size_t first);
+
 /* Collects sets into the block that sw_sets_open reads. */
 typedef struct sw_sets_writer sw_sets_writer;
 

@@ -41,6 +41,14 @@ sw_reply *sw_reply_begin(const sw_index *index, const sw_request *request, const
     return reply;
 }
 
+sw_reply *sw_reply_begin_part(const sw_reply *whole)
+{
+    sw_reply *part = g_new(sw_reply, 1);
+    *part = (sw_reply){whole->content_type, g_string_new(sw_reply_is_json(whole) ? "{" : ""),
+                       g_ptr_array_new_with_free_func(g_free)};
+    return part;
+}
+
 void sw_reply_key(sw_reply *reply, const char *key)
 {
     bool first = reply->body->str[reply->body->len - 1] == '{';
@@ -55,6 +63,36 @@ void sw_reply_value(sw_reply *reply, const char *key, json_t *value)
         sw_json_append(reply->body, value);
     }
     json_decref(value);
+}
+
+void sw_reply_figures(sw_reply *reply, const char *key, json_t *figures)
+{
+    if (!sw_reply_is_json(reply) && json_is_object(figures)) {
+        GString *note = g_string_append_c(g_string_new(key), ':');
+        const char *name, *before = " ";
+        json_t *value;
+        json_object_foreach(figures, name, value)
+        {
+            g_string_append_printf(note, "%s%s ", before, name);
+            char *text = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(4));
+            g_string_append(note, json_is_string(value) ? json_string_value(value)
+                                  : text                ? text
+                                                        : "");
+            free(text);
+            before = "; ";
+        }
+        g_ptr_array_add(reply->notes, g_string_free(note, FALSE));
+    }
+    sw_reply_value(reply, key, figures);
+}
+
+void sw_reply_row(sw_reply *reply, const char *key, sw_sheet_row row, const void *data)
+{
+    if (!sw_reply_is_json(reply))
+        return;
+    sw_reply_key(reply, key);
+    row(&(sw_sheet){.out = g_string_append_c(reply->body, '{')}, 0, data);
+    g_string_append_c(reply->body, '}');
 }
 
 void sw_reply_sheet(sw_reply *reply, const char *key, size_t count, sw_sheet_row row,

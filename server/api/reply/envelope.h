@@ -12,6 +12,9 @@
 sw_reply *sw_reply_begin(const sw_index *index, const sw_request *request,
                          const char *content_type);
 
+/* Starts a piece of `whole`, in its form and without its head, for the caller to append. */
+sw_reply *sw_reply_begin_part(const sw_reply *whole);
+
 bool sw_reply_is_json(const sw_reply *reply);
 
 /* Each adds one member to a JSON reply. */
@@ -24,6 +27,12 @@ void sw_reply_warnings(sw_reply *reply, const GPtrArray *warnings);
 
 /* Takes over `value`. Other forms drop it. */
 void sw_reply_value(sw_reply *reply, const char *key, json_t *value);
+
+/* The same for an object of results, which other forms give as a note. */
+void sw_reply_figures(sw_reply *reply, const char *key, json_t *figures);
+
+/* One row, as an object. Other forms drop it. */
+void sw_reply_row(sw_reply *reply, const char *key, sw_sheet_row row, const void *data);
 
 /* A table, which is also the body of a TSV reply. */
 void sw_reply_sheet(sw_reply *reply, const char *key, size_t count, sw_sheet_row row,

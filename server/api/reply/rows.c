@@ -1,6 +1,6 @@
 #include "server/api/reply/rows.h"
 
-static void write_name(sw_sheet *sheet, const sw_ranking *r, uint32_t node)
+void sw_rows_write_name(sw_sheet *sheet, const sw_ranking *r, uint32_t node)
 {
     const sw_names *names = sw_index_names(r->settings->index);
     sw_sheet_text(sheet, "node", sw_names_display(names, node));
@@ -24,7 +24,7 @@ static void write_statistics(sw_sheet *sheet, const sw_ranking *r, uint32_t node
 
 void sw_rows_write_node(sw_sheet *sheet, const sw_ranking *ranking, uint32_t node)
 {
-    write_name(sheet, ranking, node);
+    sw_rows_write_name(sheet, ranking, node);
     write_statistics(sheet, ranking, node);
 }
 
@@ -33,7 +33,7 @@ void sw_rows_write_ranked(sw_sheet *sheet, size_t i, const void *ranking)
     const sw_ranking *r = ranking;
     uint32_t node = i < r->row_count ? r->order[i] : 0;
     sw_sheet_whole(sheet, "rank", i + 1);
-    write_name(sheet, r, node);
+    sw_rows_write_name(sheet, r, node);
     if (r->settings->candidates)
         sw_sheet_text(sheet, "input", r->settings->candidate_inputs[node]);
     write_statistics(sheet, r, node);
@@ -45,6 +45,11 @@ void sw_rows_write_head(sw_reply *reply, const sw_ranking *r, json_t *more)
     sw_reply_account(reply, "seeds", names, r->list);
     if (r->settings->candidates)
         sw_reply_account(reply, "candidates", names, r->settings->candidates);
+    sw_rows_write_summary(reply, r, more);
+}
+
+void sw_rows_write_summary(sw_reply *reply, const sw_ranking *r, json_t *more)
+{
     json_t *summary = json_pack("{s:I}", "seeds_used", (json_int_t)r->model->seed_count);
     if (r->order)
         json_object_update_new(summary, json_pack("{s:I, s:I}", "ranked", (json_int_t)r->included,

@@ -87,15 +87,22 @@ static sw_list *collect(const sw_names *names, json_t *value, GError **error)
     return list;
 }
 
-sw_list *sw_lists_read(const sw_names *names, const char *what, json_t *value,
-                       const sw_request *request, GError **error)
+sw_list *sw_lists_read_any(const sw_names *names, const char *what, json_t *value,
+                           const sw_request *request, GError **error)
 {
     if (!sw_request_check(&(sw_field){.name = what, .type = SW_FIELD_NODES}, value, error))
         return NULL;
-    g_autoptr(sw_list) list =
+    sw_list *list =
         json_is_string(value) ? parse(names, value, request, error) : collect(names, value, error);
     if (!list)
         g_prefix_error(error, "%s: ", what);
+    return list;
+}
+
+sw_list *sw_lists_read(const sw_names *names, const char *what, json_t *value,
+                       const sw_request *request, GError **error)
+{
+    g_autoptr(sw_list) list = sw_lists_read_any(names, what, value, request, error);
     return list && sw_lists_require_nodes(list, what, error) ? g_steal_pointer(&list) : NULL;
 }
 

@@ -9,7 +9,11 @@
 sw_list *sw_lists_read(const sw_names *names, const char *what, json_t *value,
                        const sw_request *request, GError **error);
 
-/* The same for a field that must be given, with the request's SW_TABLE_FIELDS. */
+/* The same, for a list that may have no node. */
+sw_list *sw_lists_read_any(const sw_names *names, const char *what, json_t *value,
+                           const sw_request *request, GError **error);
+
+/* sw_lists_read for a field that must be given, with the request's SW_TABLE_FIELDS. */
 sw_list *sw_lists_read_field(const sw_names *names, const sw_request *request,
                              const sw_field *field, GError **error);
 

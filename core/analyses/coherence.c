@@ -1,0 +1,160 @@
+#include "core/analyses/coherence.h"
+
+#include "core/alloc.h"
+#include "core/null/draws.h"
+
+#include <math.h>
+
+static const double LOOKUP_SECONDS = 8e-9; /* one entry of a dense row that is not in the cache */
+
+/* Set 0 is the seeds, and the others are the draws. */
+typedef struct {
+    const sw_matrix *matrix;
+    const sw_model *model;
+    sw_draws *draws;
+    uint32_t *seeds;
+    const float *diagonal;
+    sw_system *system;
+    sw_solver *solver;
+    double *scores;
+    double own; /* what the seeds give themselves, where that had to be subtracted */
+} job;
+
+static void clear_job(job *j)
+{
+    sw_solver_free(j->solver);
+    sw_system_free(j->system);
+    sw_draws_free(j->draws);
+    g_free(j->seeds);
+    g_free(j->scores);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(job, clear_job)
+
+static const uint32_t *nodes_of(const job *j, size_t set)
+{
+    return set == 0 ? j->seeds : j->draws->nodes + (set - 1) * j->model->seed_count;
+}
+
+static size_t end_of(const job *j, size_t panel)
+{
+    return MIN((panel + 1) * SW_LANES, j->draws->count + 1);
+}
+
+/* The size of seed i's weight when it falls on `node`, times a power of that node's degree. */
+static double weigh(const job *j, size_t i, uint32_t node, int power)
+{
+    return fabs(j->model->seeds[i].weight) * sw_degree_power(j->matrix->graph, node, power);
+}
+
+static bool look_up_pairs(void *data, size_t panel, G_GNUC_UNUSED int worker, GError **error)
+{
+    const job *j = data;
+    const sw_stored *stored = j->matrix->stored;
+    size_t count = j->model->seed_count;
+    g_autofree double *gives = sw_new(double, 2 * count, error);
+    if (!gives)
+        return false;
+    double *takes = gives + count;
+    for (size_t set = panel * SW_LANES; set < end_of(j, panel); set++) {
+        const uint32_t *nodes = nodes_of(j, set);
+        for (size_t i = 0; i < count; i++) {
+            gives[i] = weigh(j, i, nodes[i], j->matrix->measure->seed_power);
+            takes[i] = weigh(j, i, nodes[i], j->matrix->measure->target_power);
+            const float *row = stored->get(stored, SW_PART_ROWS, 0, nodes[i], NULL, error);
+            if (!row)
+                return false;
+            double given = 0, taken = 0;
+            for (size_t k = 0; k < i; k++) {
+                given += row[nodes[k]] * takes[k];
+                taken += row[nodes[k]] * gives[k];
+            }
+            j->scores[set] += gives[i] * given + takes[i] * taken;
+        }
+    }
+    return true;
+}
+
+static bool solve_sets(void *data, size_t panel, int worker, GError **error)
+{
+    job *j = data;
+    size_t count = j->model->seed_count, first = panel * SW_LANES;
+    size_t total = (end_of(j, panel) - first) * count;
+    g_autofree sw_pulse *pulses = sw_new(sw_pulse, total, error);
+    if (!pulses)
+        return false;
+    for (size_t k = 0; k < total; k++) {
+        uint32_t v = nodes_of(j, first + k / count)[k % count];
+        pulses[k] = (sw_pulse){v, (uint32_t)(k / count),
+                               weigh(j, k % count, v, j->matrix->measure->seed_power)};
+    }
+    const float *solved = sw_solver_panel(j->solver, worker, pulses, total, error);
+    for (size_t k = 0; solved && k < total; k++) {
+        sw_pulse p = pulses[k];
+        double takes = weigh(j, k % count, p.node, j->matrix->measure->target_power);
+        double own = p.weight * j->diagonal[p.node];
+        j->scores[first + p.lane] += takes * (solved[p.node * SW_LANES + p.lane] - own);
+        if (first + p.lane == 0)
+            j->own += takes * own;
+    }
+    return solved != NULL;
+}
+
+/* Pairs grow as the square of the list, and a solve does not grow at all. */
+static bool score_sets(job *j, GError **error)
+{
+    const sw_matrix *matrix = j->matrix;
+    size_t sets = j->draws->count + 1;
+    j->system = sw_system_new(matrix->graph, matrix->kernel, error);
+    if (!j->system)
+        return false;
+    double seconds = LOOKUP_SECONDS * pow((double)j->model->seed_count, 2) / 2;
+    sw_loop loop = {"drawing", sw_stride(sets) / SW_LANES, look_up_pairs, NULL, j};
+    if (matrix->source == SW_SOURCE_DENSE &&
+        seconds * SW_LANES < sw_series_panel_seconds(j->system))
+        return sw_control_admit(matrix->control, "drawing", seconds * (double)sets, error) &&
+               sw_control_run(matrix->control, &loop, error);
+    loop.work = solve_sets;
+    j->diagonal = matrix->stored->get(matrix->stored, SW_PART_DIAGONAL, 0, 0, NULL, error);
+    if (j->diagonal)
+        j->solver = sw_solver_new(j->system, SW_METHOD_AUTO, sets, matrix->control, error);
+    return j->solver && sw_control_run(matrix->control, &loop, error);
+}
+
+static sw_proximity conclude(const job *j)
+{
+    const double *drawn = j->scores + 1;
+    double observed = MAX(j->scores[0], 0), rounding = 1e-6 * (observed + j->own);
+    double count = (double)j->draws->count, mean = 0, squares = 0, hits = 0;
+    for (size_t d = 0; d < j->draws->count; d++) {
+        mean += drawn[d] / count;
+        hits += MAX(drawn[d], 0) >= observed - rounding;
+    }
+    for (size_t d = 0; d < j->draws->count; d++)
+        squares += (drawn[d] - mean) * (drawn[d] - mean);
+    double sd = sqrt(squares / MAX(count - 1, 1));
+    double unit = fabs(sw_statistics_unit(j->matrix, j->model)) *
+                  sw_measure_factor(j->matrix->measure, j->matrix->kernel);
+    bool varies = sd > rounding;
+    return (sw_proximity){observed * unit, mean * unit, varies ? sd * unit : 0,
+                          varies ? (observed - mean) / sd : (double)NAN, (1 + hits) / (1 + count)};
+}
+
+bool sw_coherence_test(const sw_matrix *matrix, const sw_model *model, size_t draws,
+                       uint64_t rng_seed, sw_proximity *result, GError **error)
+{
+    g_auto(job) j = {.matrix = matrix, .model = model};
+    double drawing_seconds = 1e-8 * (double)MIN(draws * model->seed_count, SW_DRAWN_LIMIT);
+    if (!sw_control_admit(matrix->control, "drawing", drawing_seconds, error))
+        return false;
+    j.draws = sw_draws_new(model, draws, rng_seed, error);
+    j.seeds = sw_new(uint32_t, model->seed_count, error);
+    j.scores = sw_new0(double, draws + 1, error);
+    if (!j.draws || !j.seeds || !j.scores)
+        return false;
+    for (size_t i = 0; i < model->seed_count; i++)
+        j.seeds[i] = model->seeds[i].node;
+    if (!score_sets(&j, error))
+        return false;
+    *result = conclude(&j);
+    return true;
+}

@@ -1,0 +1,44 @@
+#include "core/analyses/holdout.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static double evidence(const sw_model *model, double value)
+{
+    return isnan(value) ? -DBL_MAX : sw_directed(model, value);
+}
+
+double sw_holdout_rank(const sw_model *model, const bool *candidates, const double *values,
+                       uint32_t node, size_t *ranked)
+{
+    double own = evidence(model, values[node]), tie = SW_TIE * fabs(own);
+    size_t rivals = 0, above = 0, below = 0;
+    for (uint32_t v = 0; v < model->graph->node_count; v++) {
+        bool rival = v != node && model->seed_of[v] == SW_NO_NODE && (!candidates || candidates[v]);
+        double x = evidence(model, values[v]);
+        rivals += rival;
+        above += rival & (x > own + tie);
+        below += rival & (x < own - tie);
+    }
+    *ranked = rivals + 1;
+    return 1 + (double)above + (double)(rivals - above - below) / 2;
+}
+
+static int by_value(const void *a, const void *b)
+{
+    double x = *(const double *)a, y = *(const double *)b;
+    return (x > y) - (x < y);
+}
+
+sw_recovery sw_holdout_summarise(double *ranks, size_t count, size_t ranked)
+{
+    double mean = 0;
+    for (size_t i = 0; i < count; i++)
+        mean += ranks[i];
+    mean /= (double)count;
+    if (isnan(mean))
+        return (sw_recovery){NAN, NAN};
+    qsort(ranks, count, sizeof *ranks, by_value);
+    return (sw_recovery){ranked > 1 ? 1 - (mean - 1) / (double)(ranked - 1) : (double)NAN,
+                         (ranks[(count - 1) / 2] + ranks[count / 2]) / 2};
+}

@@ -1,0 +1,17 @@
+/* How many members two sets share by chance. */
+#pragma once
+
+#include <stddef.h>
+
+/* Two sets of sizes `a` and `b` in one universe, with `shared` members in common. */
+typedef struct {
+    size_t universe, a, b, shared;
+} sw_overlap;
+
+static inline double sw_overlap_expected(sw_overlap o)
+{
+    return (double)o.a * (double)o.b / (double)o.universe;
+}
+
+/* The hypergeometric chance of sharing at least as many; never below 1e-300. */
+double sw_overlap_p(sw_overlap o);

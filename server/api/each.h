@@ -1,0 +1,12 @@
+/* Many rankings in one call. */
+#pragma once
+
+#include "core/control.h"
+
+/* Does one item, under the `control` that it is given. */
+typedef bool (*sw_each_task)(void *data, size_t item, const sw_control *control, GError **error);
+
+/* Runs the first item alone, so that it fills the caches, and the others in parallel. Their cost
+ * depends on too much to be worked out, so it is admitted from what the items so far have taken. */
+bool sw_each(const sw_control *control, const char *step, size_t count, sw_each_task task,
+             void *data, GError **error);

@@ -1,0 +1,12 @@
+/* The tables of the gene set libraries, which make `enrich` fast from a cold start. */
+#pragma once
+
+#include "core/kernel/system.h"
+#include "storage/index/store_writer.h"
+#include "storage/names/sets.h"
+
+/* Writes one for each library, for the measure that kernel `number` is named after, unless together
+ * they would pass 500 MB. `stored` tells which. */
+bool sw_set_tables_write(sw_writer *writer, const sw_graph *graph, GBytes *gene_sets,
+                         sw_kernel kernel, size_t number, const sw_control *control, bool *stored,
+                         GError **error);
