@@ -23,6 +23,7 @@ typedef struct {
     const char *const *choices; /* of a SW_FIELD_CHOICE, ending in NULL */
     double low, high;           /* a number's range, ends included */
     bool above_low;             /* `low` itself is not allowed */
+    bool required;
 } sw_field;
 
 /* What an analysis runs on. */

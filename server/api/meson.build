@@ -5,3 +5,4 @@ server_sources += files('reply/envelope.c', 'reply/number.c', 'reply/rows.c', 'r
 server_sources += files('analyses/query.c')
 server_sources += files('analyses/batch.c', 'analyses/common.c', 'analyses/compare.c',
   'analyses/enrich.c', 'analyses/explain.c', 'analyses/subnetwork.c', 'analyses/validate.c')
+subdir('openapi')

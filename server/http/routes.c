@@ -1,5 +1,6 @@
 #include "server/http/routes.h"
 
+#include "server/api/openapi/openapi.h"
 #include "server/http/decode.h"
 #include "server/http/guard/login.h"
 
@@ -26,6 +27,12 @@ static bool answer_health(sw_exchange *x, GError **error)
     if (x->service->draining)
         return sw_fail(error, SW_ERROR_BUSY, "the server is stopping");
     sw_exchange_reply_json(x, json_pack("{ss}", "status", "ok"));
+    return true;
+}
+
+static bool answer_openapi(sw_exchange *x, G_GNUC_UNUSED GError **error)
+{
+    sw_exchange_reply_json(x, sw_openapi_document());
     return true;
 }
 
@@ -203,6 +210,7 @@ static bool answer_analysis(sw_exchange *x, GError **error)
 static const sw_route top_routes[] = {
     {"/healthz", "healthz", GET, true, answer_health},
     {"/metrics", "metrics", GET, false, answer_metrics},
+    {"/openapi.json", "openapi", GET, true, answer_openapi},
     {"/login", "login", POST, false, answer_login},
     {NETWORKS, "networks", GET, false, answer_networks},
     {0},

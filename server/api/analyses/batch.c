@@ -7,8 +7,10 @@
 
 #define ROW_LIMIT ((size_t)2000000)
 
-static const sw_field sets_field = {
-    .name = "sets", .type = SW_FIELD_GROUPS, .help = "The seed lists: lists by name, or GMT"};
+static const sw_field sets_field = {.name = "sets",
+                                    .type = SW_FIELD_GROUPS,
+                                    .required = true,
+                                    .help = "The seed lists: lists by name, or GMT"};
 
 typedef struct {
     const sw_request *request;

@@ -6,6 +6,7 @@
 
 static const sw_field other_field = {.name = "other",
                                      .type = SW_FIELD_NODES,
+                                     .required = true,
                                      .help = "The second list, in any form that seeds takes"};
 
 static const sw_field other_id_column = {

@@ -7,7 +7,7 @@
 #include <math.h>
 
 static const sw_field node_field = {
-    .name = "node", .type = SW_FIELD_TEXT, .help = "The gene to explain"};
+    .name = "node", .type = SW_FIELD_TEXT, .required = true, .help = "The gene to explain"};
 
 static const sw_field path_seeds = {
     .name = "path_seeds",

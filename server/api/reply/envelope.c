@@ -3,8 +3,7 @@
 #include "server/api/request/fields.h"
 #include "server/api/request/lists.h"
 
-static const char JSON_TYPE[] = "application/json",
-                  TSV_TYPE[] = "text/tab-separated-values; charset=utf-8";
+static const char JSON_TYPE[] = "application/json", TSV_TYPE[] = SW_TSV_TYPE;
 
 void sw_reply_free(sw_reply *reply)
 {

@@ -7,6 +7,8 @@
 #include "server/api/request/request.h"
 #include "storage/names/list.h"
 
+#define SW_TSV_TYPE "text/tab-separated-values; charset=utf-8"
+
 /* Starts a reply in the request's `format`: JSON, with "network" and "parameters", unless it is
  * "tsv" or `content_type` is given for another form. Settle the parameters first. */
 sw_reply *sw_reply_begin(const sw_index *index, const sw_request *request,

@@ -7,6 +7,7 @@
 const sw_field sw_field_seeds = {
     .name = "seeds",
     .type = SW_FIELD_NODES,
+    .required = true,
     .help = "The genes of interest: names, names with weights, pasted text or a results table"};
 
 const sw_field sw_field_id_column = {
