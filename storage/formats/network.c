@@ -1,5 +1,7 @@
 #include "storage/formats/network.h"
 
+#include "storage/formats/documents/document.h"
+#include "storage/formats/identifiers/identifiers.h"
 #include "storage/formats/layouts/layout.h"
 #include "storage/formats/libraries.h"
 
@@ -23,10 +25,14 @@ sw_network *sw_network_load(const sw_network_options *options, GError **error)
         !(reading.source = sw_source_open(options->path, options->member, error)))
         return NULL;
     json_object_set_new(reading.report, "file", json_string(sw_source_name(reading.source)));
-    if (!sw_layout_read(&reading, error) || !(network->graph = sw_reading_finish(&reading, error)))
+    bool read = sw_document_fits(&reading) ? sw_document_read(&reading, error)
+                                           : sw_layout_read(&reading, error);
+    if (!read || !(network->graph = sw_reading_finish(&reading, error)))
         return NULL;
     if (options->title)
         json_object_set_new(reading.report, "title", json_string(options->title));
+    if (!sw_identifiers_read(&reading, error))
+        return NULL;
     network->names = sw_catalog_pack(reading.catalog, network->graph->node_count, error);
     if (!network->names || !sw_libraries_read(&reading, network, error))
         return NULL;

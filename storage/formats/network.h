@@ -18,6 +18,7 @@ typedef struct {
     char *format;           /* a layout's name; by default it is found from the text */
     char *member;           /* of a zip */
     char *columns;          /* "A,B" or "A,B,WEIGHT": headings, or numbers from 1 */
+    char *score;            /* the column, attribute or MITAB confidence that holds the weight */
     char *header;           /* "yes" or "no" */
     char *interaction_type; /* "physical", "genetic" or "all" */
     char *taxon;            /* an NCBI taxonomy number */

@@ -28,6 +28,8 @@ static const struct {
      "(default: found from the text)"},
     {"member", TEXT, AT(member), "NAME", "The file to read in a zip, by a part of its name"},
     {"columns", TEXT, AT(columns), "A,B[,W]", "The node and weight columns, by heading or number"},
+    {"score", TEXT, AT(score), "NAME",
+     "The column, edge attribute or MITAB confidence to take as the weight"},
     {"header", TEXT, AT(header), "yes|no", "Whether an edge list's first row is a header"},
     {"interaction-type", TEXT, AT(interaction_type), "TYPE",
      "Keep physical, genetic or all (the default) rows of BioGRID and MITAB"},

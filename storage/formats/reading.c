@@ -6,7 +6,7 @@
 #include <math.h>
 
 static const char *const drop_names[SW_DROP_REASONS] = {
-    "self_loop",       "below_min_score",        "zero_weight", "no_partner",
+    "self_loop",       "below_min_score",        "zero_weight", "no_partner",     "no_score",
     "negative_result", "other_interaction_type", "other_taxon", "repeated_header"};
 
 static bool check_choice(const char *flag, const char *value, const char *choices, GError **error)
@@ -125,7 +125,7 @@ static bool read_score(sw_reading *r, const char *text, double *score, GError **
         return !options->min_score ||
                sw_source_fail(r->source, 0, error, SW_ERROR_INPUT,
                               "--min-score was given, but no score column was found; name it with "
-                              "--columns, or leave the flag out");
+                              "--score, or leave the flag out");
     }
     bool number = sw_cell_number(text, r->decimal_comma, score) && isfinite(*score);
     if (number && (*score >= 0 || options->unweighted))
@@ -167,6 +167,54 @@ bool sw_reading_edge(sw_reading *r, const char *a, const char *b, const char *sc
         r->last_gene = sw_reading_gene(r, a, error);
     uint32_t other = r->last_gene == SW_NO_NODE ? SW_NO_NODE : sw_reading_gene(r, b, error);
     return other != SW_NO_NODE && sw_reading_join(r, r->last_gene, other, score, error);
+}
+
+bool sw_reading_join_typed(sw_reading *r, uint32_t a, uint32_t b, bool genetic, const char *score,
+                           GError **error)
+{
+    const char *type = r->options->interaction_type;
+    if (type && g_str_equal(type, genetic ? "physical" : "genetic"))
+        return sw_reading_drop(r, SW_DROP_OTHER_TYPE);
+    if (r->taxon && (sw_catalog_gene(r->catalog, a)->taxon != r->taxon ||
+                     sw_catalog_gene(r->catalog, b)->taxon != r->taxon))
+        return sw_reading_drop(r, SW_DROP_OTHER_TAXON);
+    ++*(genetic ? &r->genetic : &r->physical);
+    return sw_reading_join(r, a, b, score, error);
+}
+
+static uint32_t commonest_taxon(const sw_catalog *catalog)
+{
+    g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
+    uint32_t best = 0, most = 0;
+    for (uint32_t i = 0; i < catalog->genes->len; i++) {
+        uint32_t taxon = sw_catalog_gene(catalog, i)->taxon;
+        uint32_t count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, GUINT_TO_POINTER(taxon))) + 1;
+        g_hash_table_insert(counts, GUINT_TO_POINTER(taxon), GUINT_TO_POINTER(count));
+        if (taxon && (count > most || (count == most && taxon < best))) {
+            best = taxon;
+            most = count;
+        }
+    }
+    return best;
+}
+
+void sw_reading_note_mixtures(sw_reading *r)
+{
+    uint32_t taxon = r->taxon ? r->taxon : commonest_taxon(r->catalog), others = 0;
+    for (uint32_t i = 0; i < r->catalog->genes->len; i++) {
+        sw_gene *gene = sw_catalog_gene(r->catalog, i);
+        gene->foreign = gene->taxon && gene->taxon != taxon;
+        others += gene->foreign;
+    }
+    if (others && !r->taxon)
+        sw_reading_warn(
+            r, "%u of %u partners are of other species than %u; --taxon %u leaves them out.",
+            others, r->catalog->genes->len, taxon, taxon);
+    if (r->physical && r->genetic && !r->options->interaction_type)
+        sw_reading_warn(r,
+                        "%zu physical and %zu genetic interactions are mixed; --interaction-type "
+                        "keeps one kind.",
+                        r->physical, r->genetic);
 }
 
 static bool fail_for_no_edges(const sw_reading *r, json_t *dropped, GError **error)

@@ -8,11 +8,17 @@
 
 #define SW_MAX_EDGES 200000000u
 
+/* What a weight is called, best first (see sw_cell_which). */
+#define SW_WEIGHT_WORDS                                                                            \
+    "weight|weights|edgeweight|combinedscore|stringdbscore|score|confidence|confidencescore|"      \
+    "strength|similarity|probability|correlation|value|w"
+
 typedef enum {
     SW_DROP_SELF_LOOP,
     SW_DROP_BELOW_MIN_SCORE,
     SW_DROP_ZERO_WEIGHT,
     SW_DROP_NO_PARTNER,
+    SW_DROP_NO_SCORE,
     SW_DROP_NEGATIVE_RESULT,
     SW_DROP_OTHER_TYPE,
     SW_DROP_OTHER_TAXON,
@@ -31,7 +37,7 @@ typedef struct {
     uint32_t taxon;   /* 0 if none was given */
 
     size_t kept, merged, dropped[SW_DROP_REASONS];
-    size_t physical, genetic; /* rows kept or merged, where the format tells */
+    size_t physical, genetic; /* rows that passed the filters, where the format tells */
     double largest_score;
     uint32_t last_gene; /* downloads are sorted, so a row's first name is mostly the last row's */
     sw_edge *slots;     /* a hash table of the edges, with weight 0 in empty slots */
@@ -60,6 +66,13 @@ bool sw_reading_join(sw_reading *reading, uint32_t a, uint32_t b, const char *sc
 /* The same, between two ids. */
 bool sw_reading_edge(sw_reading *reading, const char *a, const char *b, const char *score,
                      GError **error);
+
+/* For formats that tell each row's kind and each gene's taxon: applies those filters first. */
+bool sw_reading_join_typed(sw_reading *reading, uint32_t a, uint32_t b, bool genetic,
+                           const char *score, GError **error);
+
+/* Marks the genes of other species than the commonest, and warns of mixed species and kinds. */
+void sw_reading_note_mixtures(sw_reading *reading);
 
 /* Counts a row that is no edge. Returns true. */
 bool sw_reading_drop(sw_reading *reading, sw_drop reason);

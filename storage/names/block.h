@@ -1,7 +1,7 @@
 /* The layout of the names block, shared by its writer and its readers. */
 #pragma once
 
-#include "storage/names/names.h"
+#include "storage/names/spelling.h"
 
 /* The block is this header, then genes, ranks, keys, slots and text. Nodes are the first genes. */
 typedef struct {
@@ -39,19 +39,6 @@ void sw_block_lay_out(sw_names *names, const void *block);
 
 /* Where probing for folded text starts, and the tag in the high bits of its slot. */
 uint32_t sw_block_slot(const sw_names *names, const char *folded, uint32_t *tag);
-
-typedef char sw_name_buffer[SW_MAX_NAME_BYTES + 1];
-
-/* Folds letter case and Unicode's variant forms. False if the result is too long to be a name. */
-bool sw_name_fold(const char *text, sw_name_buffer folded);
-
-/* Removes, in place, one decoration that does not change which gene is meant: a site, an "sp|...|"
- * wrapper, a taxon prefix, a version or an isoform. False if there is none. */
-bool sw_name_strip(char *text);
-
-/* Whether text is a date that a spreadsheet may have made of a symbol; if so, lists in `symbols`
- * what it may have been. */
-bool sw_name_undate(const char *text, GStrv *symbols);
 
 static inline const char *sw_block_text(const sw_names *names, const sw_block_key *key)
 {

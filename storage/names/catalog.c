@@ -57,7 +57,7 @@ uint32_t sw_catalog_intern(sw_catalog *catalog, const char *id, GError **error)
         sw_fail(error, SW_ERROR_INPUT, "a name holds a tab, line break or control character");
     } else {
         char *copy = g_string_chunk_insert(catalog->text, id);
-        sw_gene gene = {.id = copy, .node = SW_NO_NODE};
+        sw_gene gene = {.id = copy, .node = SW_NO_NODE, .same_as = SW_NO_NODE};
         g_array_append_val(catalog->genes, gene);
         g_hash_table_insert(catalog->gene_of_id, copy, GUINT_TO_POINTER(catalog->genes->len));
         return catalog->genes->len - 1;
@@ -65,9 +65,19 @@ uint32_t sw_catalog_intern(sw_catalog *catalog, const char *id, GError **error)
     return SW_NO_NODE;
 }
 
+void sw_catalog_rename(sw_catalog *catalog, uint32_t gene, const char *id)
+{
+    char *copy = g_string_chunk_insert(catalog->text, id);
+    g_hash_table_remove(catalog->gene_of_id, sw_catalog_gene(catalog, gene)->id);
+    g_hash_table_insert(catalog->gene_of_id, copy, GUINT_TO_POINTER(gene + 1));
+    sw_catalog_gene(catalog, gene)->id = copy;
+}
+
 const char *sw_catalog_keep(sw_catalog *catalog, const char *text)
 {
-    if (sw_cell_is_missing(text) || strlen(text) > SW_MAX_NAME_BYTES || has_control_character(text))
+    /* "nan" and "null" could be fly genes. */
+    if ((sw_cell_is_missing(text) && !g_ascii_islower(*text)) || strlen(text) > SW_MAX_NAME_BYTES ||
+        has_control_character(text))
         return NULL;
     return g_string_chunk_insert(catalog->text, text);
 }
@@ -88,10 +98,11 @@ void sw_catalog_alias(sw_catalog *catalog, uint32_t gene, const char *text, sw_r
         g_array_append_val(aliases, alias);
 }
 
-void sw_catalog_aliases(sw_catalog *catalog, uint32_t gene, const char *cell, sw_rank rank)
+void sw_catalog_aliases(sw_catalog *catalog, uint32_t gene, const char *cell,
+                        const char *separators, sw_rank rank)
 {
     g_autofree char *copy = g_strdup(cell);
-    for (char *rest = copy, *part; (part = strsep(&rest, "|"));)
+    for (char *rest = copy, *part; (part = strsep(&rest, separators));)
         sw_catalog_alias(catalog, gene, sw_cell_trim(part, strlen(part)), rank);
 }
 

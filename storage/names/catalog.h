@@ -14,6 +14,10 @@ typedef struct {
     uint32_t node;                  /* SW_NO_NODE until the graph is built, and without edges */
     uint32_t taxon;                 /* 0 if unknown */
     bool foreign;                   /* of another species than most of the network */
+    bool name_is_chosen;            /* by --names */
+    bool id_is_stale;               /* its id is now another gene's approved symbol */
+    uint32_t same_as; /* of a gene without edges: a gene with edges that it proved to be; else
+                         SW_NO_NODE */
 } sw_gene;
 
 typedef struct {
@@ -47,14 +51,23 @@ uint32_t sw_catalog_find(const sw_catalog *catalog, const char *id);
  */
 uint32_t sw_catalog_intern(sw_catalog *catalog, const char *id, GError **error);
 
+/* Changes a gene's id to one that no gene has. */
+void sw_catalog_rename(sw_catalog *catalog, uint32_t gene, const char *id);
+
+static inline const char *sw_gene_display(const sw_gene *gene)
+{
+    return gene->name ? gene->name : gene->id;
+}
+
 /* A copy that lives as long as the catalog; NULL for text that cannot be a name or is missing. */
 const char *sw_catalog_keep(sw_catalog *catalog, const char *text);
 
 /* Ignores text that cannot be a name or is missing. */
 void sw_catalog_alias(sw_catalog *catalog, uint32_t gene, const char *text, sw_rank rank);
 
-/* Adds each of the aliases in a cell such as "A|B". */
-void sw_catalog_aliases(sw_catalog *catalog, uint32_t gene, const char *cell, sw_rank rank);
+/* Adds each of the aliases in a cell such as "A|B", split at any of `separators`. */
+void sw_catalog_aliases(sw_catalog *catalog, uint32_t gene, const char *cell,
+                        const char *separators, sw_rank rank);
 
 /* The genes in the byte order of their ids. Free it with g_free. */
 uint32_t *sw_catalog_order(const sw_catalog *catalog, GError **error);

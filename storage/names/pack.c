@@ -22,11 +22,6 @@ static const sw_gene *gene_at(const packing *p, uint32_t place)
     return sw_catalog_gene(p->catalog, p->gene_at[place]);
 }
 
-static const char *display_of(const sw_gene *gene)
-{
-    return gene->name ? gene->name : gene->id;
-}
-
 static bool is_variant(const sw_gene *gene)
 {
     sw_name_buffer bare;
@@ -65,7 +60,10 @@ static void settle_names(sw_catalog *catalog)
         const right *best = g_hash_table_lookup(rights, gene->name);
         uint32_t owner = sw_catalog_find(catalog, gene->name);
         bool leads = standing(gene) == best->standing;
-        if (leads && best->holders == 1 && (owner == SW_NO_NODE || owner == i))
+        const sw_gene *holder =
+            owner == SW_NO_NODE || owner == i ? NULL : sw_catalog_gene(catalog, owner);
+        bool taken = holder && !holder->id_is_stale && holder->same_as == SW_NO_NODE;
+        if (leads && best->holders == 1 && !taken)
             continue;
         sw_catalog_alias(catalog, i, gene->name, leads ? SW_RANK_SYMBOL : SW_RANK_SYNONYM);
         gene->name = NULL;
@@ -76,7 +74,10 @@ static void add_own_names(sw_catalog *catalog)
 {
     for (uint32_t i = 0; i < catalog->genes->len; i++) {
         const sw_gene *gene = sw_catalog_gene(catalog, i);
-        sw_alias own[] = {{gene->id, i, SW_RANK_NAME}, {gene->name, i, SW_RANK_NAME}};
+        sw_rank id_rank = gene->same_as != SW_NO_NODE       ? SW_RANK_STABLE
+                          : gene->id_is_stale && gene->name ? SW_RANK_PREVIOUS
+                                                            : SW_RANK_NAME;
+        sw_alias own[] = {{gene->id, i, id_rank}, {gene->name, i, SW_RANK_NAME}};
         g_array_append_vals(catalog->aliases, own, gene->name ? 2 : 1);
         sw_name_buffer bare;
         strcpy(bare, gene->id);
@@ -115,7 +116,8 @@ static uint32_t sort_keys(const packing *p)
     sw_alias *keys = (sw_alias *)aliases->data;
     for (guint i = 0; i < aliases->len; i++) {
         sw_name_buffer folded;
-        keys[i].gene = p->place_of[keys[i].gene];
+        uint32_t same_as = sw_catalog_gene(p->catalog, keys[i].gene)->same_as;
+        keys[i].gene = p->place_of[same_as != SW_NO_NODE ? same_as : keys[i].gene];
         if (!g_str_is_ascii(keys[i].text) && sw_name_fold(keys[i].text, folded))
             keys[i].text = g_string_chunk_insert(p->catalog->text, folded);
     }
@@ -183,7 +185,7 @@ static void put_keys(const packing *p, sw_names *block, text_writer *text)
         const sw_gene *gene = gene_at(p, alias->gene);
         if (g_str_equal(alias->text, gene->id))
             offset = block ? block->genes[alias->gene].id : 0;
-        else if (g_str_equal(alias->text, display_of(gene)))
+        else if (g_str_equal(alias->text, sw_gene_display(gene)))
             offset = block ? block->genes[alias->gene].display : 0;
         else if (i == 0 || !g_str_equal(alias->text, alias[-1].text))
             offset = put_text(text, alias->text);
@@ -229,7 +231,8 @@ GBytes *sw_catalog_pack(sw_catalog *catalog, uint32_t node_count, GError **error
         const sw_gene *gene = sw_catalog_gene(catalog, order[i]);
         places[order[i]] = gene->node != SW_NO_NODE ? gene->node : next++;
         genes[places[order[i]]] = order[i];
-        block.size.have_ids |= gene->node != SW_NO_NODE && !g_str_equal(display_of(gene), gene->id);
+        block.size.have_ids |=
+            gene->node != SW_NO_NODE && !g_str_equal(sw_gene_display(gene), gene->id);
     }
     bool too_many = catalog->aliases->len > SW_MAX_ALIASES;
     uint32_t runs = sort_keys(&p);

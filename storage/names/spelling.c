@@ -1,5 +1,4 @@
-/* The ways in which one name gets written. */
-#include "storage/names/block.h"
+#include "storage/names/spelling.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -51,11 +50,16 @@ static bool is_accession(const char *text, size_t length)
            g_ascii_isdigit(text[5]) && g_ascii_isdigit(text[length - 1]);
 }
 
-/* S15, pS15 or K382. */
-static bool is_site(const char *text)
+bool sw_name_is_site(const char *text)
 {
     text += *text == 'p';
-    return *text && strchr("STYKRCMNstyk", *text) && is_digits(text + 1);
+    if (!*text || !strchr("STYKL", g_ascii_toupper(*text)))
+        return false;
+    static const char *const residues[] = {"ser", "thr", "tyr", "lys"};
+    for (size_t i = 0; i < G_N_ELEMENTS(residues); i++)
+        if (g_ascii_strncasecmp(text, residues[i], 3) == 0)
+            return is_digits(text + 3);
+    return g_ascii_toupper(*text) != 'L' && is_digits(text + 1);
 }
 
 /* Ensembl's and RefSeq's identifiers end in a version. */
@@ -63,6 +67,13 @@ static bool is_versioned(const char *text)
 {
     return g_ascii_strncasecmp(text, "ENS", 3) == 0 ||
            (strchr("NXYW", text[0]) && text[1] && text[2] == '_');
+}
+
+bool sw_name_is_stable_id(const char *text)
+{
+    size_t length = strlen(text);
+    return is_digits(text) || is_accession(text, length) ||
+           (length > 8 && is_versioned(text) && g_ascii_isdigit(text[length - 1]));
 }
 
 static bool keep(char *text, const char *from, size_t length)
@@ -74,8 +85,11 @@ static bool keep(char *text, const char *from, size_t length)
 
 bool sw_name_strip(char *text)
 {
+    /* Several names in a row must not be taken for the first and its decoration. */
+    if (strpbrk(text, " \t,;"))
+        return false;
     char *mark = strrchr(text, '_');
-    if (mark && mark > text && is_site(mark + 1))
+    if (mark && mark > text && sw_name_is_site(mark + 1))
         return keep(text, text, (size_t)(mark - text));
     if (g_ascii_strncasecmp(text, "sp|", 3) == 0 || g_ascii_strncasecmp(text, "tr|", 3) == 0)
         return keep(text, text + 3, strcspn(text + 3, "|"));
@@ -130,6 +144,7 @@ bool sw_name_undate(const char *text, GStrv *symbols)
 {
     /* Up to three parts, each a short number or a month: 2-Sep, Sep-02, 2024-09-02, 9/2/2024. */
     unsigned part[3], month = 0, count = 0;
+    bool spaced = strchr(text, ' ');
     while (*text && count + (month > 0) < 3) {
         size_t length = strcspn(text, "-/. ");
         if (length >= 1 && length <= 4 && strspn(text, DIGITS) == length)
@@ -139,7 +154,7 @@ bool sw_name_undate(const char *text, GStrv *symbols)
             return false;
         text += length + strspn(text + length, "-/. ");
     }
-    if (month ? count == 0 : count < 3)
+    if (month ? count == 0 || (spaced && *text) : count < 3 || spaced)
         return false;
     g_autoptr(GStrvBuilder) found = g_strv_builder_new();
     if (month) {

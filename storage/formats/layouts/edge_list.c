@@ -11,9 +11,6 @@ enum { MAX_TITLE_ROWS = 20, MAX_PAIRED_COLUMNS = 64, MANY_ROWS = 10 };
 #define TO_WORDS                                                                                   \
     "target|to|tonode|tonodeid|targetnode|targetname|targetid|targetgene|dst|dest|destination|"    \
     "prey|preygene|preysymbol|receptor|substrate|array|arraygene|tail|child"
-#define WEIGHT_WORDS                                                                               \
-    "weight|weights|edgeweight|combinedscore|score|confidence|confidencescore|strength|"           \
-    "similarity|probability|correlation|value|w"
 #define NOT_WEIGHT_WORDS "p|pvalue|pval|padj|fdr|qvalue|evalue|distance|dist|cost|rank|length"
 #define LABEL_WORDS "id|edgeid|pmid|pubmed|pubmedid|year|taxon|taxid|suid|key"
 
@@ -27,9 +24,10 @@ static bool are_twins(const char *a, const char *b)
 
 static bool speaks_of_nodes(const char *heading)
 {
-    static const char *const stems[] = {"gene",   "prot",   "node",    "interactor", "symbol",
-                                        "name",   "vertex", "entrez",  "ensembl",    "partner",
-                                        "column", "item",   "feature", "accession"};
+    static const char *const stems[] = {"gene",        "prot",    "node",    "interactor",
+                                        "symbol",      "name",    "vertex",  "entrez",
+                                        "ensembl",     "partner", "column",  "uniprot",
+                                        "participant", "item",    "feature", "accession"};
     for (size_t i = 0; i < G_N_ELEMENTS(stems); i++)
         if (strcasestr(heading, stems[i]))
             return true;
@@ -82,9 +80,10 @@ static bool is_worded_as_header(const sw_sample *sample, size_t r)
 {
     const sw_row *row = sw_sample_row(sample, r);
     int a, b;
-    if (row->count > 2 && row->count + 1 >= sample->width && sw_row_find(row, WEIGHT_WORDS) >= 2 &&
+    if (row->count > 2 && row->count + 1 >= sample->width &&
+        sw_row_find(row, SW_WEIGHT_WORDS) >= 2 &&
         (sample->delimiter != ' ' || row->count <= sample->width))
-        return sw_sample_numbers(sample, r + 1, sw_row_find(row, WEIGHT_WORDS)) != 0 ||
+        return sw_sample_numbers(sample, r + 1, sw_row_find(row, SW_WEIGHT_WORDS)) != 0 ||
                row->count < sample->width || find_ends(row, &a, &b);
     if (!find_ends(row, &a, &b) || (sample->delimiter == ' ' && row->count > sample->width))
         return false;
@@ -95,6 +94,14 @@ static bool is_worded_as_header(const sw_sample *sample, size_t r)
     return !recurs(sample, r, row->field[a]) && !recurs(sample, r, row->field[b]) &&
            (g_str_equal(next, row->field[a]) || strncmp(next, row->field[a], 4) != 0 ||
             !speaks_of_nodes(next));
+}
+
+bool sw_edge_list_has_header(const sw_sample *sample)
+{
+    for (size_t r = 0; r < MIN(sample->rows->len, MAX_TITLE_ROWS); r++)
+        if (is_worded_as_header(sample, r))
+            return true;
+    return false;
 }
 
 static bool is_lower_case_word(const char *text)
@@ -171,8 +178,8 @@ static void take_header(const sw_sample *sample, size_t r, sw_plan *plan)
 {
     const sw_row *row = sw_sample_row(sample, r);
     plan->first_row = r + 1;
-    sw_plan_set_header(plan, row,
-                       sample->width == row->count + 1 && has_row_numbers(sample, r + 1, false));
+    sw_row_set_header(&plan->header, row,
+                      sample->width == row->count + 1 && has_row_numbers(sample, r + 1, false));
 }
 
 static void find_header(sw_reading *reading, const sw_sample *sample, char **wanted, sw_plan *plan)
@@ -190,7 +197,7 @@ static void find_header(sw_reading *reading, const sw_sample *sample, char **wan
     }
     for (size_t i = sample->comments->len; !told && i-- > 0;) {
         int a, b;
-        sw_plan_set_header(plan, sample->comments->pdata[i], 0);
+        sw_row_set_header(&plan->header, sample->comments->pdata[i], 0);
         if (plan->header.count == sample->width &&
             (names_columns(&plan->header, wanted) || find_ends(&plan->header, &a, &b)))
             return;
@@ -224,7 +231,7 @@ static bool take_columns(sw_reading *r, const sw_sample *sample, char **wanted, 
 static bool find_weight(sw_reading *r, const sw_sample *sample, sw_plan *plan, GError **error)
 {
     int *weight = &plan->column[SW_COLUMN_WEIGHT], candidates = 0;
-    *weight = sw_row_find(&plan->header, WEIGHT_WORDS);
+    *weight = sw_row_find(&plan->header, SW_WEIGHT_WORDS);
     if (*weight >= 0 && *weight != plan->column[SW_COLUMN_A] &&
         *weight != plan->column[SW_COLUMN_B])
         return true;
@@ -244,8 +251,7 @@ static bool find_weight(sw_reading *r, const sw_sample *sample, sw_plan *plan, G
     *weight = -1;
     if (r->options->unweighted && !r->options->min_score)
         return true;
-    const char *remedy = "choose the nodes and the weight with --columns, as in 1,2,3, or use "
-                         "--unweighted";
+    const char *remedy = "choose one with --score, or use --unweighted";
     if (candidates > 1)
         return sw_reading_fail(r, error, "%d columns could be the weight; %s", candidates, remedy);
     return sw_reading_fail(r, error, "a larger \"%s\" does not mean a stronger edge; %s", heading,
@@ -272,7 +278,7 @@ static bool check_shape(sw_reading *r, const sw_sample *sample, const sw_plan *p
     return true;
 }
 
-bool sw_edge_list_plan(sw_reading *r, const sw_sample *sample, sw_plan *plan, GError **error)
+static bool prepare(sw_reading *r, const sw_sample *sample, sw_plan *plan, GError **error)
 {
     g_auto(GStrv) wanted = r->options->columns ? g_strsplit(r->options->columns, ",", -1) : NULL;
     for (char **each = wanted; each && *each; each++)
@@ -292,7 +298,8 @@ bool sw_edge_list_plan(sw_reading *r, const sw_sample *sample, sw_plan *plan, GE
                                       sw_sample_numbers(sample, plan->first_row, 1) == 0;
         *b = *a + 1;
     }
-    return check_shape(r, sample, plan, error) && find_weight(r, sample, plan, error);
+    return check_shape(r, sample, plan, error) &&
+           (r->options->score || find_weight(r, sample, plan, error));
 }
 
 /* What R, pandas and spreadsheets leave where a name could not be mapped. In small letters, "na"
@@ -328,4 +335,8 @@ bool sw_edge_list_row(sw_reading *r, sw_plan *plan, const sw_row *row, GError **
 }
 
 const sw_layout sw_edge_list_layout = {
-    .name = "edges", .label = "edge list", .row = sw_edge_list_row};
+    .name = "edges",
+    .label = "edge list",
+    .prepare = prepare,
+    .row = sw_edge_list_row,
+};

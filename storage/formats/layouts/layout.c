@@ -10,19 +10,6 @@ static void plan_clear(sw_plan *plan)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(sw_plan, plan_clear)
 
-void sw_plan_set_header(sw_plan *plan, const sw_row *row, size_t shift)
-{
-    g_free(plan->header.field);
-    plan->header = (sw_row){.field = g_new(char *, row->count + shift), .line = row->line};
-    while (plan->header.count < shift)
-        plan->header.field[plan->header.count++] = "";
-    for (size_t i = 0; i < row->count; i++) {
-        char *heading = row->field[i] + (i == 0 && row->comment ? strspn(row->field[0], "# ") : 0);
-        if (*heading || i > 0 || !row->comment)
-            plan->header.field[plan->header.count++] = heading;
-    }
-}
-
 static bool has_headings(const sw_layout *layout, const sw_row *row)
 {
     return layout->headings[0] && sw_row_find(row, layout->headings[SW_COLUMN_A]) >= 0 &&
@@ -41,13 +28,14 @@ static bool plan_by_header(const sw_layout *layout, const sw_sample *sample, sw_
             continue;
         plan->first_row = i < comments ? 0 : i - comments + 1;
         /* R writes no heading above its row names. */
-        sw_plan_set_header(plan, row,
-                           !row->comment && plan->first_row < sample->rows->len &&
-                               sample->width == row->count + 1);
+        sw_row_set_header(&plan->header, row,
+                          !row->comment && plan->first_row < sample->rows->len &&
+                              sample->width == row->count + 1);
         plan->width = plan->header.count;
-        for (int c = 0; c < SW_MAX_COLUMNS; c++)
-            plan->column[c] =
-                layout->headings[c] ? sw_row_find(&plan->header, layout->headings[c]) : -1;
+        for (int c = 0; c < SW_MAX_COLUMNS; c++) {
+            int found = layout->headings[c] ? sw_row_find(&plan->header, layout->headings[c]) : -1;
+            plan->column[c] = found >= 0 ? found : layout->positions[c] - 1;
+        }
         return true;
     }
     return false;
@@ -133,6 +121,25 @@ static bool read_rows(sw_reading *r, const sw_layout *layout, const sw_sample *s
     return sw_table_finish(&table, error) && (!layout->finish || layout->finish(r, plan, error));
 }
 
+bool sw_layout_check_width(sw_reading *r, const sw_row *row, size_t least, GError **error)
+{
+    return row->written >= least ||
+           sw_reading_fail(r, error,
+                           "%zu fields where %zu are expected; the file is cut off or damaged",
+                           row->written, least);
+}
+
+static bool choose_score(sw_reading *r, sw_plan *plan, GError **error)
+{
+    plan->column[SW_COLUMN_WEIGHT] = sw_row_choose(&plan->header, plan->width, r->options->score);
+    if (plan->column[SW_COLUMN_WEIGHT] >= 0)
+        return true;
+    g_autofree char *headings = sw_row_describe(&plan->header);
+    return sw_source_fail(r->source, 0, error, SW_ERROR_USAGE,
+                          "--score names \"%s\", which is not among the %zu columns %s",
+                          r->options->score, plan->width, headings);
+}
+
 bool sw_layout_read(sw_reading *r, GError **error)
 {
     const sw_network_options *options = r->options;
@@ -151,10 +158,10 @@ bool sw_layout_read(sw_reading *r, GError **error)
                               "--taxon and --interaction-type are for BioGRID and MITAB files, "
                               "and this is read as: %s",
                               layout->label);
-    if (layout == &sw_edge_list_layout && !sw_edge_list_plan(r, sample, &plan, error))
+    if (layout->prepare && !layout->prepare(r, sample, &plan, error))
         return false;
-    if (layout->delimiter)
-        plan.delimiter = layout->delimiter;
+    if (options->score && !layout->scores && !choose_score(r, &plan, error))
+        return false;
     r->decimal_comma = sw_sample_decimal_comma(sample, plan.column[SW_COLUMN_WEIGHT]);
     report_plan(r, layout, sample, &plan);
     return read_rows(r, layout, sample, &plan, error);

@@ -13,7 +13,7 @@ typedef struct {
     int column[SW_MAX_COLUMNS]; /* -1 where absent; from SW_COLUMN_OWN on, the layout's own */
     size_t width;               /* the fields that a row is expected to have */
     char delimiter;
-    uint64_t promised_rows, size; /* from Matrix Market's size line */
+    uint64_t size, rows_promised, rows_seen; /* from Matrix Market's size line */
 } sw_plan;
 
 typedef struct {
@@ -27,8 +27,10 @@ typedef struct {
      * numbered from 1. */
     bool (*fits)(const sw_sample *sample, const char *file_name);
     int positions[SW_MAX_COLUMNS];
-    char delimiter; /* 0 if it varies */
-    bool filters;   /* it knows interaction types and species */
+    bool filters; /* it knows interaction types and species */
+    bool scores;  /* it reads --score itself */
+    /* Completes the plan; may be NULL. */
+    bool (*prepare)(sw_reading *reading, const sw_sample *sample, sw_plan *plan, GError **error);
     bool (*row)(sw_reading *reading, sw_plan *plan, const sw_row *row, GError **error);
     bool (*finish)(sw_reading *reading, const sw_plan *plan, GError **error); /* may be NULL */
 } sw_layout;
@@ -39,15 +41,16 @@ extern const sw_layout *const sw_layouts[];
 /* Any other table of edges. */
 extern const sw_layout sw_edge_list_layout;
 
-/* Finds the title rows, header and columns of a plain edge list. */
-bool sw_edge_list_plan(sw_reading *reading, const sw_sample *sample, sw_plan *plan, GError **error);
+extern const sw_layout sw_biogrid_layout, sw_mitab_layout;
+
+/* Whether the sample has a header that names an edge's ends. */
+bool sw_edge_list_has_header(const sw_sample *sample);
 
 /* Takes a row's two nodes and its weight from the plan's columns. */
 bool sw_edge_list_row(sw_reading *reading, sw_plan *plan, const sw_row *row, GError **error);
 
-/* Sets the plan's header to a row that outlives it, without a leading "#" and after `shift` empty
- * headings. */
-void sw_plan_set_header(sw_plan *plan, const sw_row *row, size_t shift);
+/* Fails unless a row has `least` fields, as one cut off by a broken download would not. */
+bool sw_layout_check_width(sw_reading *reading, const sw_row *row, size_t least, GError **error);
 
 /* Reads the source as whichever layout it has. */
 bool sw_layout_read(sw_reading *reading, GError **error);

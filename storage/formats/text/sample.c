@@ -26,6 +26,7 @@ void sw_sample_free(sw_sample *sample)
     g_ptr_array_unref(sample->rows);
     g_ptr_array_unref(sample->comments);
     g_free(sample->title);
+    g_free(sample->first_line);
     g_free(sample);
 }
 
@@ -96,7 +97,9 @@ static void survey(sw_sample *sample, const char *head, size_t head_bytes)
         if (line[strspn(line, delimiters)] == '\0')
             continue;
         const char *text = line + strspn(line, " \"");
-        if (*text != '#') {
+        if (!sw_line_is_comment(line)) {
+            if (!sample->first_line)
+                sample->first_line = g_strdup(line);
             count_line(c, line);
             continue;
         }
@@ -109,6 +112,9 @@ static void survey(sw_sample *sample, const char *head, size_t head_bytes)
             sample->title = g_strstrip(g_strdup(text + 6));
         }
     }
+    if (!sample->first_line)
+        sample->first_line = g_strdup("");
+    sample->has_tabs = c->lines_with[TAB] > 0;
     if (!sample->delimiter)
         sample->delimiter = choose_delimiter(c);
 }

@@ -21,8 +21,7 @@ int sw_row_choose(const sw_row *header, size_t width, const char *wanted)
 {
     int in_other_case = -1;
     for (size_t i = 0; header && i < header->count; i++) {
-        const char *heading = header->field[i] + (i == 0 && header->comment && *wanted != '#');
-        heading += strspn(heading, " ");
+        const char *heading = header->field[i];
         if (g_str_equal(heading, wanted))
             return (int)i;
         if (in_other_case < 0 && g_ascii_strcasecmp(heading, wanted) == 0)
@@ -33,6 +32,20 @@ int sw_row_choose(const sw_row *header, size_t width, const char *wanted)
         g_ascii_string_to_unsigned(wanted, 10, 1, MAX(width, 1), &number, NULL))
         return (int)number - 1;
     return in_other_case;
+}
+
+void sw_row_set_header(sw_row *header, const sw_row *row, size_t shift)
+{
+    g_free(header->field);
+    *header = (sw_row){.field = g_new(char *, row->count + shift), .line = row->line};
+    while (header->count < shift)
+        header->field[header->count++] = "";
+    for (size_t i = 0; i < row->count; i++) {
+        bool marked = i == 0 && row->comment;
+        char *heading = row->field[i] + (marked ? strspn(row->field[0], "#% ") : 0);
+        if (*heading || !marked)
+            header->field[header->count++] = heading;
+    }
 }
 
 char *sw_row_describe(const sw_row *row)
@@ -159,12 +172,12 @@ static bool split(sw_table *table, char *at)
     return true;
 }
 
-static bool is_comment(const char *line)
+bool sw_line_is_comment(const char *line)
 {
     static const char *const spreadsheet_errors[] = {"#N/A", "#NAME?", "#REF!", "#VALUE!"};
     line += strspn(line, " ");
     line += *line == '"';
-    if (*line != '#')
+    if (*line != '#' && *line != '%')
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(spreadsheet_errors); i++)
         if (g_str_has_prefix(line, spreadsheet_errors[i]))
@@ -177,7 +190,7 @@ bool sw_table_next(sw_table *table)
     size_t length;
     for (char *line; (line = sw_source_line(table->source, &length, &table->error));) {
         table->row.line = sw_source_line_number(table->source);
-        table->row.comment = !g_ascii_isalnum(*line) && is_comment(line);
+        table->row.comment = !g_ascii_isalnum(*line) && sw_line_is_comment(line);
         if (!table->one_line && !table->row.comment && memchr(line, '"', length) &&
             ends_in_quotes(line, table->delimiter, false) && !(line = join_lines(table, line)))
             return false;

@@ -12,8 +12,10 @@ typedef struct {
     size_t count;
     size_t written; /* fields, with the empty ones at the end */
     size_t line;
-    bool comment; /* it began with "#", which is left in its first field */
+    bool comment; /* it began with "#" or "%", which is left in its first field */
 } sw_row;
+
+bool sw_line_is_comment(const char *line);
 
 /* A field, or "" for a column that is negative or past the row's end. */
 static inline const char *sw_row_get(const sw_row *row, int column)
@@ -27,6 +29,10 @@ int sw_row_find(const sw_row *row, const char *words);
 /* The column that a user means by a heading (in any case, if none is exact) or by a number from 1,
  * or -1. `header` may be NULL. */
 int sw_row_choose(const sw_row *header, size_t width, const char *wanted);
+
+/* Makes `header` show a row that outlives it, without a leading "#" and after `shift` empty
+ * headings. `header` starts zeroed; free its `field` with g_free. */
+void sw_row_set_header(sw_row *header, const sw_row *row, size_t shift);
 
 /* The first fields, for a message. Free it with g_free. */
 char *sw_row_describe(const sw_row *row);
@@ -59,6 +65,8 @@ typedef struct {
     GPtrArray *comments; /* sw_row: the comments before the first row */
     size_t width;        /* the commonest count of fields */
     char *title;         /* from a leading "# title: TEXT"; may be NULL */
+    char *first_line;    /* the first row as it was written; "" if there is none */
+    bool has_tabs;
 } sw_sample;
 
 /* Looks ahead without reading. A `delimiter` of 0 is found from the text. Faults are left for the
