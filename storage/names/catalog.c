@@ -75,8 +75,7 @@ void sw_catalog_rename(sw_catalog *catalog, uint32_t gene, const char *id)
 
 const char *sw_catalog_keep(sw_catalog *catalog, const char *text)
 {
-    /* "nan" and "null" could be fly genes. */
-    if ((sw_cell_is_missing(text) && !g_ascii_islower(*text)) || strlen(text) > SW_MAX_NAME_BYTES ||
+    if (sw_cell_is_nameless(text) || strlen(text) > SW_MAX_NAME_BYTES ||
         has_control_character(text))
         return NULL;
     return g_string_chunk_insert(catalog->text, text);

@@ -1,3 +1,3 @@
 storage_sources += files(
-  'catalog.c', 'gmt.c', 'list.c', 'names.c', 'pack.c', 'search.c', 'sets.c', 'spelling.c',
-  'lists/parse.c')
+  'catalog.c', 'names.c', 'pack.c', 'search.c', 'sets.c', 'spelling.c',
+  'lists/gmt.c', 'lists/list.c', 'lists/rows.c', 'lists/shape.c', 'lists/tokens.c', 'lists/where.c')

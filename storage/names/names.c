@@ -189,3 +189,11 @@ sw_match sw_names_resolve(const sw_names *names, const char *text, uint32_t *nod
         g_ptr_array_add(candidates, (char *)sw_names_display(names, c.gene[i]));
     return c.count ? SW_AMBIGUOUS : SW_UNKNOWN;
 }
+
+bool sw_names_spells(const sw_names *names, const char *text)
+{
+    uint32_t node;
+    return sw_names_resolve(names, text, &node, NULL) == SW_MATCHED &&
+           (g_str_equal(sw_names_display(names, node), text) ||
+            g_str_equal(sw_names_id(names, node), text));
+}

@@ -58,6 +58,9 @@ const char *sw_match_name(sw_match match);
 sw_match sw_names_resolve(const sw_names *names, const char *text, uint32_t *node,
                           GPtrArray *candidates);
 
+/* Whether valid UTF-8 text is a node's display name or id, letter for letter. */
+bool sw_names_spells(const sw_names *names, const char *text);
+
 /* Its strings live as long as the handle. */
 typedef struct {
     uint32_t node;

@@ -244,7 +244,7 @@ static bool read_row(reader *t, const sw_row *row, GError **error)
     if (row->written < 2)
         return sw_fail(error, SW_ERROR_INPUT, "a row needs an id and a name, in two columns");
     const char *key = sw_row_get(row, t->at[KEY]), *alias = sw_row_get(row, t->at[FIRST_ALIAS]);
-    if (sw_cell_is_missing(key) && !g_ascii_islower(*key))
+    if (sw_cell_is_nameless(key))
         return true;
     uint32_t record = sw_catalog_intern(t->records, key, error);
     if (record == SW_NO_NODE)

@@ -302,14 +302,6 @@ static bool prepare(sw_reading *r, const sw_sample *sample, sw_plan *plan, GErro
            (r->options->score || find_weight(r, sample, plan, error));
 }
 
-/* What R, pandas and spreadsheets leave where a name could not be mapped. In small letters, "na"
- * and "nan" are fly genes. */
-static bool is_unmapped(const char *name)
-{
-    return (name[0] == 'N' && (g_str_equal(name, "NA") || g_str_equal(name, "NaN"))) ||
-           (!g_ascii_isalnum(name[0]) && sw_cell_is_missing(name));
-}
-
 bool sw_edge_list_row(sw_reading *r, sw_plan *plan, const sw_row *row, GError **error)
 {
     const char *a = sw_row_get(row, plan->column[SW_COLUMN_A]);
@@ -329,7 +321,8 @@ bool sw_edge_list_row(sw_reading *r, sw_plan *plan, const sw_row *row, GError **
                         : sw_reading_fail(r, error, "an edge needs two names, but the row is %s",
                                           fields);
     }
-    if (is_unmapped(a) || is_unmapped(b))
+    /* R, pandas and spreadsheets leave NA or #N/A where a name could not be mapped. */
+    if (sw_cell_is_nameless(a) || sw_cell_is_nameless(b))
         return sw_reading_drop(r, SW_DROP_NO_PARTNER);
     return sw_reading_edge(r, a, b, weight < 0 ? NULL : sw_row_get(row, weight), error);
 }

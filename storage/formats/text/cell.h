@@ -16,6 +16,12 @@ bool sw_cell_is_number(const char *text, bool decimal_comma);
 /* Whether a cell is empty, or one of the ways to write that: NA, NaN, #N/A, "-" and so on. */
 bool sw_cell_is_missing(const char *text);
 
+/* The same for a name, where "nan" and "null" could be fly genes. */
+static inline bool sw_cell_is_nameless(const char *text)
+{
+    return !g_ascii_islower(*text) && sw_cell_is_missing(text);
+}
+
 /* Whether a heading is one of the `words`, which are in lower case and separated by "|". Only
  * letters and digits count, so "Gene.Name" is "genename". Gives the word's place, or -1. */
 int sw_cell_which(const char *heading, const char *words);

@@ -15,14 +15,6 @@ static char find_delimiter(const sw_source *source)
     return sample->delimiter == ' ' ? '\t' : sample->delimiter;
 }
 
-static bool is_node(const sw_names *names, const char *text)
-{
-    uint32_t node;
-    return sw_names_resolve(names, text, &node, NULL) == SW_MATCHED &&
-           (g_str_equal(sw_names_display(names, node), text) ||
-            g_str_equal(sw_names_id(names, node), text));
-}
-
 /* Some files go straight from the name to the members: most of their second fields are nodes. */
 static bool has_descriptions(const sw_names *names, const sw_source *source, char delimiter)
 {
@@ -32,7 +24,7 @@ static bool has_descriptions(const sw_names *names, const sw_source *source, cha
         const sw_row *row = sw_sample_row(sample, r);
         const char *second = sw_row_get(row, 1);
         /* A set of a regulator's targets may be described by that regulator's name. */
-        nodes += is_node(names, second) && !strstr(row->field[0], second);
+        nodes += sw_names_spells(names, second) && !strstr(row->field[0], second);
     }
     return 2 * nodes <= sample->rows->len;
 }

@@ -1,6 +1,4 @@
-#include "storage/names/list.h"
-
-#include "storage/formats/text/cell.h"
+#include "storage/names/lists/parse.h"
 
 #include <math.h>
 #include <string.h>
@@ -149,4 +147,11 @@ void sw_list_add(sw_list *list, const char *input, const double *weight)
 void sw_list_add_group(sw_list *list, const char *cell, const double *weight)
 {
     add(list, cell, weight, true);
+}
+
+bool sw_list_check_size(const sw_list *list, GError **error)
+{
+    return list->entries->len <= SW_MAX_LIST_ENTRIES ||
+           sw_fail(error, SW_ERROR_LIMIT, "a list has more than the limit of %d names",
+                   SW_MAX_LIST_ENTRIES);
 }

@@ -1,0 +1,48 @@
+/* The parts of sw_list_parse: finding a text's shape, and reading it as names or as a table. */
+#pragma once
+
+#include "storage/formats/text/table.h"
+#include "storage/names/list.h"
+
+#define SW_P_VALUE_WORDS                                                                           \
+    "padj|fdr|adjpval|qvalue|padjust|adjpvalue|adjustedpvalue|pvaladj|pvalue|pval|p|qval"
+
+typedef struct {
+    const sw_sample *sample;
+    sw_row header;        /* its count is 0 if there is none */
+    size_t skipped_lines; /* the title and the header */
+    size_t width;
+    char delimiter;
+    int id, spare_id, weight; /* -1 where there is none; `spare_id` stands in for a missing id */
+    bool weight_is_implied;   /* by a table of two columns, and not by the options */
+} sw_list_shape;
+
+/* Reads names separated in any way. */
+bool sw_list_read_tokens(sw_list *list, const sw_names *names, sw_source *source,
+                         size_t skipped_lines, GError **error);
+
+bool sw_list_read_rows(sw_list *list, const sw_names *names, sw_source *source,
+                       const sw_list_shape *shape, const sw_table_options *options, GError **error);
+
+/* The column that a request's `field` names, or -1 with SW_ERROR_USAGE. */
+int sw_list_column(const sw_list_shape *shape, const char *field, const char *wanted,
+                   GError **error);
+
+/* Fails with SW_ERROR_LIMIT if the list has too many entries. */
+bool sw_list_check_size(const sw_list *list, GError **error);
+
+/* One of `where`: COLUMN or abs(COLUMN), a comparison, and a number or text. */
+typedef struct {
+    int column;
+    bool absolute, less, equal, greater;
+    bool decimal_comma;
+    double number;
+    char *text; /* NULL when a number is compared */
+} sw_condition;
+
+/* An array of sw_condition that frees them. */
+GArray *sw_conditions_parse(const sw_list_shape *shape, const char *const *where, GError **error);
+
+typedef enum { SW_PASSES, SW_FAILS, SW_NOT_TESTED, SW_NOT_A_NUMBER } sw_verdict;
+
+sw_verdict sw_condition_test(const sw_condition *condition, const char *cell);
