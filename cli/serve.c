@@ -1,26 +1,6 @@
 #include "cli/command.h"
 #include "server/http/server.h"
 
-#include <errno.h>
-#include <unistd.h>
-
-/* OpenMP's threads spin while they wait, which makes a reply several times slower as soon as
- * anything else wants a processor, and OpenBLAS starts threads that no request needs. Both read
- * their settings before main runs, so the program starts itself again with them. If it cannot, it
- * serves all the same. */
-static void restart_without_spinning(const sw_command *command)
-{
-    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-    if (!program || g_getenv("OMP_WAIT_POLICY") || !g_setenv("OMP_WAIT_POLICY", "passive", TRUE))
-        return;
-    g_setenv("OPENBLAS_NUM_THREADS", "1", FALSE);
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, program_invocation_name, command->name, NULL);
-    g_strv_builder_addv(builder, (const char **)command->arguments);
-    g_auto(GStrv) words = g_strv_builder_end(builder);
-    execv(program, words);
-}
-
 static void announce(const char *link)
 {
     printf("Seedwalk is at %s\n", link);
@@ -50,7 +30,6 @@ static bool check_numbers(const GOptionEntry *flags, GError **error)
 
 bool sw_command_serve(sw_command *command, GError **error)
 {
-    restart_without_spinning(command);
     sw_server_options o = {0};
     const GOptionEntry flags[] = {
         SW_FLAG("host", FILENAME, &o.host,

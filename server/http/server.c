@@ -151,7 +151,7 @@ static void drain(supervisor *s, struct MHD_Daemon *daemon, const listener *l)
     sw_log("info", "draining", "{}");
     wait_for_requests(s, service->options->drain_seconds);
     service->lanes.abandoned = true;
-    wait_for_requests(s, 1);
+    wait_for_requests(s, 3);
     MHD_stop_daemon(daemon);
 }
 
@@ -176,7 +176,7 @@ static bool serve(sw_service *service, const listener *l, void (*ready)(const ch
         return sw_fail(error, SW_ERROR_IO, "cannot start the server: %s", g_strerror(errno));
 
     supervisor s = {service, g_thread_pool_new(reload, NULL, 1, FALSE, NULL), 0};
-    /* Handlers, not sigwait: OpenBLAS may have started threads that do not block these signals.
+    /* Handlers, not sigwait: OpenBLAS has started threads that do not block these signals.
      * They stay until the process ends, so that a late signal cannot turn a clean exit into a
      * death. */
     g_unix_signal_add(SIGHUP, on_reload, &s);

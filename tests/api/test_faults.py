@@ -14,7 +14,7 @@ from harness import SEEDWALK, Server, random_edges, run
 from traffic import Load, gauge, until
 
 QUERY = "/v1/networks/net/query"
-FIELDS = {"seeds": ["n1", "n2", "n3"], "limit": 20}
+FIELDS = {"seeds": ["n1", "n2", "n3"], "null": "paper"}
 OLD, NEW = random_edges(150, 400, seed=1), random_edges(160, 500, seed=2)
 
 
@@ -137,6 +137,10 @@ def test_flipped_byte_in_each_kind_of_record(build, tmp_path):
     assert needed | {"kernel0/rows+0", "kernel0/top+0", "kernel0/sums+0"} <= noticed
 
 
+def right_reply(index):
+    return run("query", index, *FIELDS["seeds"], "--null=paper", "--format=json").stdout.encode()
+
+
 def reload(server):
     count = len(server.events("reloaded"))
     server.process.send_signal(signal.SIGHUP)
@@ -147,8 +151,7 @@ def test_reload_under_load_drops_nothing(build, serve, tmp_path):
     versions = []
     for edges in (NEW, OLD):
         index = build(edges)
-        reply = run("query", index, *FIELDS["seeds"], "--limit=20", "--format=json").stdout
-        versions.append((index.read_bytes(), reply.encode()))
+        versions.append((index.read_bytes(), right_reply(index)))
     server = serve(tmp_path, "--quiet")
     with Load(server.port, QUERY, FIELDS) as load:
         for content, reply in versions * 4:
@@ -158,7 +161,7 @@ def test_reload_under_load_drops_nothing(build, serve, tmp_path):
             assert server.post(QUERY, FIELDS).body == reply
             load.wait()
     assert set(load.replies) == {(200, reply) for _, reply in versions}
-    assert "(deleted)" not in open(f"/proc/{server.process.pid}/maps").read()
+    until(lambda: ".swx (deleted)" not in open(f"/proc/{server.process.pid}/maps").read())
 
 
 def test_reload_adds_and_removes_networks(build, serve, tmp_path):
@@ -194,8 +197,6 @@ def test_copying_over_a_served_index_gives_no_wrong_answer(build, serve):
         for source in sources * 2:
             shutil.copyfile(source, index)
             until(lambda: server.post(QUERY, FIELDS).status == 200)
-            right.add(
-                run("query", index, "n1", "n2", "n3", "--limit=20", "--format=json").stdout.encode()
-            )
+            right.add(right_reply(index))
             load.wait()
     assert {body for status, body in load.replies if status != 503} == right

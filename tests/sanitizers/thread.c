@@ -1,5 +1,5 @@
-/* Tells ThreadSanitizer of the synchronisation inside GLib and libgomp, which are not built with it
- * and use futexes directly. Each function here takes the place of its namesake, through the
+/* Tells ThreadSanitizer of the synchronisation inside GLib, which is not built with it
+ * and uses futexes directly. Each function here takes the place of its namesake, through the
  * linker's --wrap, in builds with -Db_sanitize=thread only. */
 #include <glib.h>
 #include <pthread.h>
@@ -44,24 +44,4 @@ static pthread_mutex_t references = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
 WRAP_RELEASE(g_atomic_rc_box_release_full, (void *box, GDestroyNotify clear), (box, clear))
 WRAP_RELEASE(g_bytes_unref, (GBytes * bytes), (bytes))
-
-typedef struct {
-    void (*body)(void *);
-    void *data;
-} region;
-
-static void run_region(void *data)
-{
-    region *r = data;
-    __tsan_acquire(&r->body);
-    r->body(r->data);
-    __tsan_release(&r->data);
-}
-
-WRAP(void, GOMP_parallel, (void (*body)(void *), void *data, unsigned threads, unsigned flags))
-{
-    region r = {body, data};
-    __tsan_release(&r.body);
-    __real_GOMP_parallel(run_region, &r, threads, flags);
-    __tsan_acquire(&r.data);
-}
+WRAP_RELEASE(g_ptr_array_unref, (GPtrArray * array), (array))

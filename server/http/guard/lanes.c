@@ -1,6 +1,5 @@
 #include "server/http/guard/lanes.h"
 
-#include <omp.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -21,20 +20,11 @@ void sw_lanes_clear(sw_lanes *lanes)
     sem_destroy(&lanes->fast_places);
 }
 
-/* OpenMP keeps a team for each thread that has run a parallel loop. Left alone, every
- * connection would end up with one. */
-static void dismiss_team(const sw_job *job)
-{
-    if (job->control.threads > 1)
-        omp_pause_resource_all(omp_pause_soft);
-}
-
 static void leave_fast_lane(sw_job *job)
 {
     if (job->lowered)
         return;
     job->lowered = true;
-    dismiss_team(job); /* the next one inherits the low priority */
     id_t thread = (id_t)gettid();
     setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + NICENESS);
     sem_post(&job->lanes->fast_places);
@@ -124,7 +114,6 @@ void sw_job_explain(const sw_job *job, GError **error)
 
 void sw_job_end(sw_job *job)
 {
-    dismiss_team(job);
     job->lanes->slow -= job->slow;
     job->lanes->running--;
     if (!job->lowered)
