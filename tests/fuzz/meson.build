@@ -1,5 +1,8 @@
 # Only clang has libFuzzer. The scripts in this folder build and run these.
 if cc.get_id() == 'clang'
-  executable('fuzz_request', 'request.c', dependencies: server, link_args: '-fsanitize=fuzzer',
-    build_by_default: false)
+  foreach name, layer : {'identifiers': storage, 'list': storage, 'network': storage,
+                         'request': server}
+    executable('fuzz_' + name, name + '.c', dependencies: layer, link_args: '-fsanitize=fuzzer',
+      build_by_default: false)
+  endforeach
 endif

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { BLOCK_BYTES = 1 << 20, HEAD_BYTES = 1 << 20 };
+enum { BLOCK_BYTES = 1 << 16, HEAD_BYTES = 1 << 20 };
 
 struct sw_source {
     char *name;

@@ -11,7 +11,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
-enum { BLOCK_BYTES = 1 << 17, MAX_MEMBERS = 10000, MEMBERS_SHOWN = 8 };
+enum { BLOCK_BYTES = 1 << 15, MAX_MEMBERS = 10000, MEMBERS_SHOWN = 8 };
 
 /* zlib reads gzip and plain files, because libarchive does not check a gzip's checksum. */
 struct sw_unpacker {

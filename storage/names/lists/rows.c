@@ -182,7 +182,10 @@ static void warn(const reader *t)
     warn_of_rows(t->list, t->without_weight, "dropped for lack of a weight");
     warn_of_rows(t->list, t->zero_p, "given the weight 307.65, for a p-value of 0");
     int p = sw_row_find(&t->shape->header, SW_P_VALUE_WORDS);
-    if (p >= 0 && t->conditions->len == 0 && !t->logarithm)
+    /* A search engine's q-value is about a protein's identity, and has been applied already. */
+    bool identity =
+        t->marks[PROTEINS] >= 0 && sw_cell_is(sw_row_get(&t->shape->header, p), "qvalue");
+    if (p >= 0 && !identity && t->conditions->len == 0 && !t->logarithm)
         sw_list_warn(
             t->list,
             "All %zu rows of the table are used; to keep its hits, set where to \"%.60s<0.05\".",

@@ -1,0 +1,28 @@
+#!/bin/bash
+# Builds the libFuzzer targets for files and lists with ASan and UBSan, and runs each for a time.
+#   tests/fuzz/run.sh SECONDS [TARGET...]      network, identifiers and list by default
+# The corpus grows in build-fuzz/corpus/ from run to run; a failing input is left in build-fuzz/.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+[[ ${1:-} =~ ^[1-9][0-9]*$ ]] || { sed -n '2,4s/^# //p' "$0" >&2 && exit 2; }
+seconds=$1 targets=("${@:2}")
+((${#targets[@]} > 0)) || targets=(network identifiers list)
+
+[[ -f build-fuzz/build.ninja ]] ||
+    CC=clang meson setup build-fuzz -Db_sanitize=address,undefined -Db_lundef=false \
+        -Doptimization=1 -Dc_args=-fsanitize=fuzzer-no-link >/dev/null
+ninja -C build-fuzz "${targets[@]/#/tests/fuzz/fuzz_}" >build-fuzz/compile.log ||
+    { cat build-fuzz/compile.log && exit 1; }
+
+export G_SLICE=always-malloc G_DEBUG=fatal-warnings UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1
+for target in "${targets[@]}"; do
+    corpus=build-fuzz/corpus/$target log=build-fuzz/$target.log
+    mkdir -p "$corpus"
+    if ! "build-fuzz/tests/fuzz/fuzz_$target" "$corpus" "tests/fuzz/seeds/$target" \
+        -dict=tests/fuzz/words.dict -max_total_time="$seconds" -max_len=4096 -timeout=20 \
+        -artifact_prefix="build-fuzz/$target-" 2>"$log"; then
+        tail -n 60 "$log"
+        exit 1
+    fi
+    echo "$target: $(grep DONE "$log")"
+done
