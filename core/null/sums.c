@@ -4,16 +4,17 @@
 
 #include <string.h>
 
-/* A pass over rows that keeps the running sums at some places of the list. */
+/* A pass over rows that keeps the running sums at some places of the list. Stored dense rows are
+ * all lent first, and each thread then adds up a strip of targets. Other rows are added as they
+ * come, since they last only until their worker's next batch. */
 typedef struct {
     sw_matrix *matrix;
     const uint32_t *nodes;
-    size_t node_count;
     const uint32_t *cuts; /* rising; row i of the table sums nodes[0 .. cuts[i]) */
-    size_t cut_count, cuts_done;
-    size_t row_size;
+    size_t node_count, stride, strip;
+    size_t cuts_done; /* of rows that are added as they come */
     double *table, *running;
-    sw_kernel_row (*rows)[SW_LANES]; /* for each worker */
+    sw_kernel_row *rows; /* beside `nodes` */
 } pass;
 
 static bool fetch_batch(void *data, size_t batch, int worker, GError **error)
@@ -21,22 +22,40 @@ static bool fetch_batch(void *data, size_t batch, int worker, GError **error)
     pass *p = data;
     size_t first = batch * SW_LANES;
     return sw_matrix_rows(p->matrix, worker, p->nodes + first, MIN(SW_LANES, p->node_count - first),
-                          p->rows[worker], error);
+                          p->rows + first, error);
 }
 
-static bool add_batch(void *data, size_t batch, int worker, G_GNUC_UNUSED GError **error)
+/* Adds the rows at .. end for the targets from .. to; `cut` is the next row of the table. */
+static void add_rows(const pass *p, size_t at, size_t end, size_t from, size_t to, size_t *cut)
+{
+    for (size_t stop; at < end; at = stop) {
+        stop = MIN(MIN(end, at + SW_LANES), p->cuts[*cut]);
+        sw_rows_accumulate(p->matrix->graph, p->matrix->measure->seed_power, p->rows + at,
+                           stop - at, from, to, p->running);
+        if (stop < p->cuts[*cut])
+            continue;
+        for (size_t half = 0; half < 2 * p->stride; half += p->stride)
+            memcpy(p->table + *cut * 2 * p->stride + half + from, p->running + half + from,
+                   (to - from) * sizeof(double));
+        ++*cut;
+    }
+}
+
+static bool add_batch(void *data, size_t batch, G_GNUC_UNUSED int worker,
+                      G_GNUC_UNUSED GError **error)
 {
     pass *p = data;
-    size_t first = batch * SW_LANES, end = MIN(first + SW_LANES, p->node_count);
-    for (size_t at = first; at < end;) {
-        size_t stop = MIN(end, p->cuts[p->cuts_done]);
-        sw_rows_accumulate(p->matrix->graph, p->matrix->measure->seed_power,
-                           p->rows[worker] + (at - first), stop - at, p->running);
-        if (stop == p->cuts[p->cuts_done])
-            memcpy(p->table + p->cuts_done++ * p->row_size, p->running,
-                   p->row_size * sizeof(double));
-        at = stop;
-    }
+    add_rows(p, batch * SW_LANES, MIN((batch + 1) * SW_LANES, p->node_count), 0, p->stride,
+             &p->cuts_done);
+    return true;
+}
+
+static bool add_strip(void *data, size_t strip, G_GNUC_UNUSED int worker,
+                      G_GNUC_UNUSED GError **error)
+{
+    const pass *p = data;
+    add_rows(p, 0, p->node_count, strip * p->strip, MIN((strip + 1) * p->strip, p->stride),
+             &(size_t){0});
     return true;
 }
 
@@ -44,20 +63,31 @@ static bool add_batch(void *data, size_t batch, int worker, G_GNUC_UNUSED GError
 static GBytes *sum_rows(sw_matrix *matrix, const uint32_t *nodes, const GArray *cuts,
                         GError **error)
 {
-    size_t row_size = 2 * sw_stride(matrix->graph->node_count);
+    size_t stride = sw_stride(matrix->graph->node_count), size = 2 * stride * cuts->len;
     size_t count = g_array_index(cuts, uint32_t, cuts->len - 1);
     if (!sw_matrix_expect_rows(matrix, count, error))
         return NULL;
-    g_autofree double *table = sw_new(double, cuts->len *row_size, error);
-    g_autofree double *running = sw_new0(double, row_size, error);
-    g_autofree void *rows =
-        sw_new(sw_kernel_row, (size_t)matrix->control->threads * SW_LANES, error);
-    pass p = {matrix, nodes,   count, (const uint32_t *)cuts->data, cuts->len, 0, row_size,
-              table,  running, rows};
-    sw_loop loop = {"summing rows", sw_stride(count) / SW_LANES, fetch_batch, add_batch, &p};
-    if (!table || !running || !rows || !sw_control_run(matrix->control, &loop, error))
+    g_autofree double *table = sw_new(double, size, error);
+    g_autofree double *running = sw_new0(double, 2 * stride, error);
+    g_autofree sw_kernel_row *rows = sw_new(sw_kernel_row, count, error);
+    size_t strips = MIN((size_t)matrix->control->threads, 1 + stride / 2048);
+    pass p = {.matrix = matrix,
+              .nodes = nodes,
+              .cuts = (const uint32_t *)cuts->data,
+              .node_count = count,
+              .stride = stride,
+              .strip = sw_stride((stride + strips - 1) / strips),
+              .table = table,
+              .running = running,
+              .rows = rows};
+    bool lasting = matrix->source == SW_SOURCE_DENSE;
+    sw_loop batches = {"summing rows", sw_stride(count) / SW_LANES, fetch_batch,
+                       lasting ? NULL : add_batch, &p};
+    if (!table || !running || !rows || !sw_control_run(matrix->control, &batches, error) ||
+        (lasting &&
+         !sw_control_run(matrix->control, &(sw_loop){NULL, strips, add_strip, NULL, &p}, error)))
         return NULL;
-    return g_bytes_new_take(g_steal_pointer(&table), cuts->len * row_size * sizeof(double));
+    return g_bytes_new_take(g_steal_pointer(&table), size * sizeof(double));
 }
 
 /* The nodes that a pass runs over, in the order of the bins. */

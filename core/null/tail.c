@@ -48,7 +48,7 @@ struct sw_tail {
     bool *seed_held;
     uint32_t *changed; /* the bins that have lost held nodes */
     size_t changed_count;
-    double weight_skew; /* Σy³ / Σy² */
+    double weight_sum, weight_skew; /* Σy, and Σy³ / Σy² */
 
     /* Of the target in hand: */
     const sw_cell *cells;
@@ -109,6 +109,7 @@ sw_tail *sw_tail_new(const sw_model *model)
     }
     double cubes = 0, squares = 0;
     for (const sw_seed *s = model->seeds; s < model->seeds + model->seed_count; s++) {
+        t->weight_sum += s->weight;
         cubes += s->weight * s->weight * s->weight;
         squares += s->weight * s->weight;
     }
@@ -200,6 +201,19 @@ static void set_rest(const sw_tail *t, shape *s, double mean, double variance, d
         s->rest_mean = MAX(mean, 2 * s->rest_sd / s->rest_skew);
 }
 
+/* What a member gives the target on average. Where a kernel is flat, only what a contributor has
+ * above this moves the score. */
+static double usual_entry(const sw_tail *t, const sw_target *target)
+{
+    return t->model->two_sided ? 0 : target->mean / t->weight_sum;
+}
+
+/* A score so low that little is lost by counting from there. */
+static double origin_of(const sw_tail *t, const sw_target *target)
+{
+    return t->model->two_sided ? target->mean : MAX(0, target->mean - 5 * sqrt(target->variance));
+}
+
 /* tail[j] = the chance that the rest reaches first + j step. */
 static void fill_rest(const shape *s, size_t count, double first, double step, double *tail)
 {
@@ -244,8 +258,8 @@ static shape find_shape(sw_tail *t, const sw_target *target, double fold)
                .sd = sqrt(target->variance)};
     s.observed = s.sign * target->observed;
     bool complete = target->contributor_count < SW_CONTRIBUTORS;
-    double reach = t->model->two_sided ? fabs(target->observed - target->mean) : target->observed;
-    list_contributors(t, target, complete ? 0 : MIN(reach * fold, s.sd / 2));
+    double reach = fabs(target->observed - origin_of(t, target)), common = usual_entry(t, target);
+    list_contributors(t, target, complete || fold == 0 ? 0 : common + MIN(reach * fold, s.sd / 2));
     size_t next = MIN(t->listed_end, SW_CONTRIBUTORS - 1);
     double ceiling = complete ? 0 : t->cells[next].value;
 
@@ -262,17 +276,18 @@ static shape find_shape(sw_tail *t, const sw_target *target, double fold)
         double sum = bin->level * law->size;
         if (others > 0) {
             double left = CLAMP(a - bin->a, 0, others * ceiling), usual = left / others;
+            double squares = CLAMP(b - bin->b, left * usual, left * ceiling);
             /* A lone seed on a contributor leaves its bin nothing else, yet the rest would still
-             * vary; from level 0 it can only add, so p errs upwards. */
-            bin->level = bin->seed_count > 1 ? usual : 0;
+             * vary. From a low level it can only add, so p errs upwards. */
+            double lowered = bin->seed_count > 1 ? 0 : sqrt((squares - left * usual) / others);
+            bin->level = MAX(usual - lowered, 0);
             sum = left + bin->level * bin->listed;
-            spread = CLAMP(b - bin->b, left * usual, left * ceiling) +
-                     bin->level * bin->level * bin->listed - sum * sum * law->reciprocal;
+            spread = squares + bin->level * bin->level * bin->listed - sum * sum * law->reciprocal;
         }
         mean -= (a - sum) * law->mean;
         variance -= (sw_spread(a, b, law->reciprocal, running) - spread) * law->variance;
     }
-    set_rest(t, &s, s.sign * mean, complete ? 0 : variance, ceiling);
+    set_rest(t, &s, s.sign * mean, complete ? 0 : variance, MAX(ceiling - common, ceiling / 4));
     return s;
 }
 
@@ -392,14 +407,15 @@ static double convolve(sw_tail *t, const sw_target *target, resolution r)
 static double glance(sw_tail *t, const sw_target *target)
 {
     enum { ROOM = 4 * SW_CONTRIBUTORS };
-    double step = target->observed / SW_GLANCE_STEPS, per_step = 1 / step;
-    if (t->model->two_sided || target->observed - target->mean < 6 * step)
+    if (t->model->two_sided)
         return -1;
+    double origin = origin_of(t, target), common = usual_entry(t, target);
+    double step = (target->observed - origin) / SW_GLANCE_STEPS, per_step = 1 / step;
     float size[ROOM], rate[ROOM];
     double mean = 0, variance = 0;
     size_t count = 0, i = 0;
-    for (const sw_cell *cell = target->contributors; i < SW_CONTRIBUTORS - 1 && cell->value > step;
-         i++, cell++) {
+    for (const sw_cell *cell = target->contributors;
+         i < SW_CONTRIBUTORS - 1 && cell->value > common + step; i++, cell++) {
         uint32_t index = t->model->bin_of[cell->node];
         if (index == SW_NO_BIN)
             continue;
@@ -407,20 +423,21 @@ static double glance(sw_tail *t, const sw_target *target)
         if (count + bin->atom_count > ROOM)
             return -1;
         for (const atom *w = bin->atoms; w < bin->atoms + bin->atom_count; w++) {
-            double jump = cell->value * w->weight, chance = w->count * t->laws[index].reciprocal;
+            double jump = (cell->value - common) * w->weight,
+                   chance = w->count * t->laws[index].reciprocal;
             mean += chance * jump;
             variance += chance * jump * jump;
             size[count] = (float)(jump * per_step);
             rate[count++] = (float)chance;
         }
     }
-    if (variance > 1.25 * target->variance)
+    if (variance > 1.25 * target->variance || (origin > 0 && target->mean - mean < origin))
         return -1;
     shape s = {.sign = 1, .observed = target->observed, .sd = sqrt(target->variance)};
     set_rest(t, &s, target->mean - mean, target->variance - variance,
-             target->contributors[i].value);
+             MAX(target->contributors[i].value - common, target->contributors[i].value / 4));
     double tail[SW_GLANCE_STEPS]; /* point j stands for j steps, so one step is forgiven */
-    fill_rest(&s, SW_GLANCE_STEPS, 0, step, tail);
+    fill_rest(&s, SW_GLANCE_STEPS, origin, step, tail);
     return SW_VECTOR(sw_null_poisson_tail)(size, rate, count, tail);
 }
 
@@ -430,6 +447,8 @@ double sw_tail_p(sw_tail *tail, const sw_target *target)
     double z = (target->observed - target->mean) / sqrt(target->variance), p = 0;
     bool small = tail->model->graph->node_count <= SW_SMALL_NETWORK ||
                  target->contributor_count < SW_CONTRIBUTORS;
+    if (z <= 0 && !small && !tail->model->two_sided)
+        return 1;
     if (!small && fabs(z) < QUICK_Z)
         p = glance(tail, target);
     if (p < 0)

@@ -84,40 +84,51 @@ bool sw_matrix_rows(sw_matrix *matrix, int worker, const uint32_t *nodes, size_t
     return solved != NULL;
 }
 
-void sw_rows_accumulate(const sw_graph *graph, int power, const sw_kernel_row *rows, size_t count,
-                        double *sums)
+static void accumulate_cells(const sw_kernel_row *row, double weight, double *sums, double *squares)
 {
-    size_t stride = sw_stride(graph->node_count);
-    double *squares = sums + stride, weight[SW_LANES];
+    for (const sw_cell *c = row->cells; c < row->cells + row->count; c++) {
+        double x = c->node == row->node ? 0 : weight * c->value;
+        sums[c->node] += x;
+        squares[c->node] += x * x;
+    }
+}
+
+void sw_rows_accumulate(const sw_graph *graph, int power, const sw_kernel_row *rows, size_t count,
+                        size_t from, size_t to, double *sums)
+{
+    double *squares = sums + sw_stride(graph->node_count), weight[SW_LANES];
     const float *dense[SW_LANES];
+    uint32_t own[SW_LANES];
+    size_t own_count = 0;
     for (size_t r = 0; r < count; r++) {
         weight[r] = sw_degree_power(graph, rows[r].node, power);
-        dense[r] = rows[r].dense;
-        for (const sw_cell *c = rows[r].cells; c && c < rows[r].cells + rows[r].count; c++) {
-            double x = c->node == rows[r].node ? 0 : weight[r] * c->value;
-            sums[c->node] += x;
-            squares[c->node] += x * x;
-        }
+        if (!rows[r].dense)
+            accumulate_cells(&rows[r], weight[r], sums, squares);
+        else
+            dense[r] = rows[r].dense + from;
+        if (rows[r].node >= from && rows[r].node < to)
+            own[own_count++] = rows[r].node;
     }
-    if (count == 0 || !dense[0])
+    if (count == 0 || !rows[0].dense)
         return;
     /* Subtracting the diagonal would leave noise, so the rows' own entries are summed again from a
      * small square without it. */
     float square[SW_LANES][SW_LANES] = {0};
     const float *square_rows[SW_LANES];
-    double own[2][SW_LANES] = {0};
-    for (size_t r = 0; r < count; r++) {
-        square_rows[r] = square[r];
-        own[0][r] = sums[rows[r].node];
-        own[1][r] = squares[rows[r].node];
-        for (size_t other = 0; other < count; other++)
-            square[r][other] = other == r ? 0 : dense[r][rows[other].node];
+    double redone[2][SW_LANES] = {0};
+    for (size_t i = 0; i < own_count; i++) {
+        redone[0][i] = sums[own[i]];
+        redone[1][i] = squares[own[i]];
+        for (size_t r = 0; r < count; r++)
+            square[r][i] = rows[r].node == own[i] ? 0 : rows[r].dense[own[i]];
     }
-    SW_VECTOR(sw_rows_add_squares)(stride, dense, weight, count, sums, squares);
-    SW_VECTOR(sw_rows_add_squares)(SW_LANES, square_rows, weight, count, own[0], own[1]);
-    for (size_t r = 0; r < count; r++) {
-        sums[rows[r].node] = own[0][r];
-        squares[rows[r].node] = own[1][r];
+    for (size_t r = 0; r < count; r++)
+        square_rows[r] = square[r];
+    SW_VECTOR(sw_rows_add_squares)(to - from, dense, weight, count, sums + from, squares + from);
+    SW_VECTOR(sw_rows_add_squares)(SW_LANES, square_rows, weight, count, redone[0], redone[1]);
+    for (size_t i = 0; i < own_count; i++) {
+        sums[own[i]] = redone[0][i];
+        squares[own[i]] = redone[1][i];
     }
 }
 

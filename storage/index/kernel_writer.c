@@ -103,7 +103,7 @@ static bool add_to_sums(job *j, const sw_kernel_row *rows, size_t count, GError 
         run = MIN(left, count - at);
         for (int power = -j->reach; power <= j->reach; power++) {
             double *sums = j->sums + (size_t)(power + 1) * 2 * j->stride;
-            sw_rows_accumulate(j->graph, power, rows + at, run, sums);
+            sw_rows_accumulate(j->graph, power, rows + at, run, 0, j->stride, sums);
             sw_item item = {sums, 2 * j->stride * sizeof *sums};
             if (run == left && !put(j, SW_PART_SUMS, power, j->degree_class, &item, 1, error))
                 return false;
