@@ -37,6 +37,36 @@
             name##_rows(a, NULL, factor, x, out);                                                  \
     }
 
-DEFINE_SWEEP(sw_sweep_column, double, double, 1, a->graph->weight)
 DEFINE_SWEEP(sw_sweep_doubles, double, sw_doubles, SW_LANES / SW_DOUBLES, a->graph->weight)
 DEFINE_SWEEP(sw_sweep_floats, float, sw_floats, SW_LANES / SW_FLOATS, a->float_weight)
+
+/* One column is bound by the number of loads, so its weights are read four at a time. */
+SW_INLINE void sweep_column(const sw_operator *a, const double *weight, double factor,
+                            const double *restrict x, double *restrict out)
+{
+    typedef double four __attribute__((vector_size(32), aligned(8), may_alias));
+    const uint32_t *start = a->graph->start, *neighbour = a->graph->neighbour;
+    for (size_t v = 0, n = a->graph->node_count; v < n; v++) {
+        four sums = {0};
+        size_t i = start[v], end = start[v + 1];
+        for (; i + 4 <= end; i += 4) {
+            const uint32_t *u = neighbour + i;
+            four values = {x[u[0]], x[u[1]], x[u[2]], x[u[3]]};
+            if (weight)
+                values *= *(const four *)(weight + i);
+            sums += values;
+        }
+        double sum = (sums[0] + sums[2]) + (sums[1] + sums[3]);
+        for (; i < end; i++)
+            sum += (weight ? weight[i] : 1) * x[neighbour[i]];
+        out[v] = factor * (a->gain[v] * sum + a->keep[v] * x[v]) - out[v];
+    }
+}
+
+void SW_VARIANT(sw_sweep_column)(const sw_operator *a, double factor, const void *x, void *out)
+{
+    if (a->graph->weight)
+        sweep_column(a, a->graph->weight, factor, x, out);
+    else
+        sweep_column(a, NULL, factor, x, out);
+}

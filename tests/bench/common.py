@@ -4,6 +4,7 @@ tests/harness.py and tests/reference.py importable."""
 import argparse
 import contextlib
 import functools
+import itertools
 import json
 import re
 import statistics
@@ -108,18 +109,28 @@ def pagerank_seconds(network, size=50, repeats=30, restart=0.5):
     return min(median_seconds(functools.partial(walk, w), seeds) for w in (None, "weight"))
 
 
-def power_iteration(network, restart=0.5, tolerance=1e-7):
-    """SciPy's random walk, as a function of the seeds, to `tolerance` in the 1-norm."""
+def power_iteration(network, restart=0.5, error=1e-9):
+    """SciPy's random walk, as a function of the seeds. It takes the fewest sweeps that bring a
+    trial list's scores within `error`."""
     step = (network.adjacency.multiply((1 - restart) / network.strength)).tocsr()
-    sweeps = int(np.ceil(np.log(tolerance) / np.log(1 - restart)))
 
-    def walk(seeds):
+    def iterate(seeds):
         score = source = restart * reference.scaled(network.vector(seeds), "rwr")
-        for _ in range(sweeps - 1):
+        while True:
+            yield score
             score = step @ score + source
-        return score
 
-    return walk
+    trial = Lists(network).draw(50)
+    exact = exact_walk(network, trial, restart)
+    sweeps = next(i for i, x in enumerate(iterate(trial)) if np.abs(x - exact).max() <= error)
+    return lambda seeds: next(itertools.islice(iterate(seeds), sweeps, None))
+
+
+def exact_walk(network, seeds, restart):
+    reset = network.vector(seeds).tolist()
+    return np.array(
+        network.igraph().personalized_pagerank(damping=1 - restart, reset=reset, weights="weight")
+    )
 
 
 def duration(seconds):

@@ -41,7 +41,13 @@ def main():
 
             solve = {"source": "solve", "null": "none"}
             for restart in (0.5, 0.05):
-                walk = peer(common.power_iteration(network, restart), 15)
+                trial = common.Lists(network).draw(50)
+                reply = server.call(
+                    index.stem, seeds=trial, restart=restart, include="all", limit=10**9, **solve
+                )
+                found = reference.columns(reply, network)["score"]
+                error = abs(found - common.exact_walk(network, trial, restart)).max()
+                walk = peer(common.power_iteration(network, restart, error), 15)
                 seconds = ours(30, restart=restart, **solve)
                 common.report(
                     f"scores by solving, r = {restart}", seconds, "SciPy power iteration", walk
