@@ -1,6 +1,7 @@
 #include "storage/index/build.h"
 #include "cli/command.h"
 #include "cli/progress.h"
+#include "cli/topology/steps.h"
 #include "storage/formats/options.h"
 
 #include <signal.h>
@@ -42,12 +43,12 @@ static void say_outcome(const char *output, json_t *outcome, double total_second
                    json_number_value(json_object_get(seconds, "syncing")));
 }
 
-static bool build(sw_network_options *source, const sw_build_options *options, int threads,
-                  GError **error)
+static bool build(sw_network_options *source, const sw_build_options *options,
+                  const sw_topology_options *topology, int threads, GError **error)
 {
     if (!options->output)
         return sw_fail(error, SW_ERROR_USAGE, "name the index to write with -o NAME.swx");
-    if (!sw_build_check(options, error))
+    if (!sw_build_check(options, error) || !sw_topology_check(topology, error))
         return false;
     g_autoptr(GTimer) timer = g_timer_new();
     g_autoptr(sw_network) network = sw_network_load(source, error);
@@ -60,7 +61,9 @@ static bool build(sw_network_options *source, const sw_build_options *options, i
     sw_progress progress;
     sw_control control = sw_progress_begin(&progress, threads);
     control.stopped = stopped;
-    json_t *outcome = sw_build_index(network, options, &control, error);
+    json_t *outcome = topology->wanted
+                          ? sw_topology_build(topology, source, network, options, &control, error)
+                          : sw_build_index(network, options, &control, error);
     sw_progress_end(&progress);
     if (!outcome)
         return false;
@@ -73,6 +76,7 @@ bool sw_command_build(sw_command *command, GError **error)
 {
     sw_network_options source = {0};
     sw_build_options options = {0};
+    g_auto(sw_topology_options) topology = {0};
     const GOptionEntry flags[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options.output,
          "The index to write; the network takes its name", "NAME.swx"},
@@ -86,13 +90,16 @@ bool sw_command_build(sw_command *command, GError **error)
         SW_FLAG("paths", NONE, &options.paths, "Store the pair index, for the path measures", NULL),
         SW_FLAG("method", FILENAME, &options.method,
                 "How to compute the kernel (default: auto, the cheaper)", "auto|direct|iteration"),
+        SW_FLAG("topology", NONE, &topology.wanted, "Store every node's profile across scales",
+                NULL),
+        SW_TOPOLOGY_FLAGS(&topology),
         {0},
     };
     sw_syntax syntax = {"NETWORK -o NAME.swx", 1, 1, flags, sw_network_option_group(&source)};
     bool ok = sw_command_parse(command, &syntax, error);
     if (ok) {
         source.path = g_strdup(command->arguments[0]);
-        ok = build(&source, &options, command->threads, error);
+        ok = build(&source, &options, &topology, command->threads, error);
     }
     sw_network_options_clear(&source);
     g_free(options.output);

@@ -14,6 +14,7 @@ bool sw_command_build(sw_command *command, GError **error);
 bool sw_command_serve(sw_command *command, GError **error);
 bool sw_command_info(sw_command *command, GError **error);
 bool sw_command_verify(sw_command *command, GError **error);
+bool sw_command_topology(sw_command *command, GError **error);
 bool sw_command_analyse(sw_command *command, const sw_analysis *analysis, GError **error);
 
 /* Entries of a GOptionEntry array. Text is taken as bytes, whatever the locale. */

@@ -8,6 +8,7 @@ static const struct {
     {"serve", "Answer HTTP requests on indexes, and serve the visualizer", sw_command_serve},
     {"info", "Describe an index", sw_command_info},
     {"verify", "Check every record of an index", sw_command_verify},
+    {"topology", "Describe genes and pairs at every scale of a network", sw_command_topology},
 };
 
 static GString *help(void)
@@ -18,7 +19,8 @@ static GString *help(void)
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         g_string_append_printf(text, "  %-12s%s\n", commands[i].name, commands[i].summary);
     for (const sw_analysis *const *analysis = sw_analyses; *analysis; analysis++)
-        g_string_append_printf(text, "  %-12s%s\n", (*analysis)->name, (*analysis)->summary);
+        if (!g_str_equal((*analysis)->name, "topology")) /* that one is `topology show` */
+            g_string_append_printf(text, "  %-12s%s\n", (*analysis)->name, (*analysis)->summary);
     return g_string_append(text, "\nExample:\n  seedwalk build network.tsv -o network.swx\n"
                                  "  seedwalk query network.swx BRCA1 BRCA2 ATM\n\n"
                                  "seedwalk COMMAND --help lists a command's options, and "

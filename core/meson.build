@@ -16,6 +16,9 @@ core_sources += files('analyses/coherence.c', 'analyses/holdout.c', 'analyses/sh
   'analyses/graph/connect.c',
   'analyses/graph/modules.c', 'analyses/graph/routes.c', 'analyses/sets/overlap.c',
   'analyses/sets/proximity.c', 'analyses/sets/table.c')
+core_sources += files('kernel/heat.c', 'topology/dense.c', 'topology/features.c', 'topology/grid.c',
+  'topology/kernels.c', 'topology/layers.c', 'topology/links.c', 'topology/measures.c',
+  'topology/scan.c', 'topology/spread.c', 'topology/standard.c')
 
 # These are built once for each instruction set; vector/dispatch.h chooses at run time.
 vector_sources = files(
@@ -24,6 +27,7 @@ vector_sources = files(
   'vector/rows.c',
   'vector/substitute.c',
   'vector/sweep.c',
+  'vector/tiles.c',
 )
 instruction_sets = {'baseline': []}
 if host_machine.cpu_family() == 'x86_64'

@@ -23,7 +23,8 @@ meson compile -C "$root/build"
 
 if [ -z "$network" ]; then
     index="$root/build/demo.swx"
-    "$seedwalk" build "$root/examples/demo.tsv" --gene-sets "$root/examples/demo.gmt" -o "$index"
+    "$seedwalk" build "$root/examples/demo.tsv" --gene-sets "$root/examples/demo.gmt" \
+        --topology -o "$index"
     printf '\nThe genes nearest to those of examples/seeds/dna_repair.txt:\n'
     "$seedwalk" query "$index" --seeds "$root/examples/seeds/dna_repair.txt" --limit 10
 else

@@ -3,6 +3,7 @@ storage_needs = [core, jansson, xxhash]
 subdir('formats')
 subdir('names')
 subdir('index')
+subdir('topology')
 subdir('exports')
 
 storage = declare_dependency(

@@ -40,10 +40,11 @@ def serve():
 
 @pytest.fixture(scope="session")
 def demo_index(tmp_path_factory):
-    """The network "demo", with its gene sets."""
+    """The network "demo", with its gene sets and its topology."""
     output = tmp_path_factory.mktemp("demo") / "demo.swx"
     examples = harness.EXAMPLES
-    return harness.build(examples / "demo.tsv", output, "--gene-sets", examples / "demo.gmt")
+    flags = ["--gene-sets", examples / "demo.gmt", "--topology"]
+    return harness.build(examples / "demo.tsv", output, *flags)
 
 
 @pytest.fixture(scope="session")

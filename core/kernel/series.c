@@ -48,7 +48,7 @@ static void fill_heat(double tau, size_t sweeps, double *c)
         c[k] /= sum;
 }
 
-static double *coefficients(const sw_system *system, size_t sweeps, GError **error)
+double *sw_series_coefficients(const sw_system *system, size_t sweeps, GError **error)
 {
     double *c = sw_new(double, sweeps + 1, error);
     if (c && system->kernel.kind == SW_KERNEL_HEAT) {
@@ -98,7 +98,7 @@ static void add_column(const void *source, double scale, void *b)
 bool sw_series_column(const sw_system *system, double *x, const sw_control *control, GError **error)
 {
     size_t n = system->a.graph->node_count, sweeps = sw_series_sweeps(system);
-    g_autofree double *coefficient = coefficients(system, sweeps, error);
+    g_autofree double *coefficient = sw_series_coefficients(system, sweeps, error);
     g_autofree double *b = sw_new0(double, 2 * n, error);
     if (!coefficient || !b)
         return false;
@@ -126,7 +126,7 @@ sw_series *sw_series_new(const sw_system *system, GError **error)
 {
     const sw_graph *graph = system->a.graph;
     sw_series s = {system, system->a, suits_float(system), sw_series_sweeps(system), NULL};
-    g_autofree double *coefficient = coefficients(system, s.sweeps, error);
+    g_autofree double *coefficient = sw_series_coefficients(system, s.sweeps, error);
     if (!coefficient)
         return NULL;
     if (s.single && graph->weight) {

@@ -12,6 +12,9 @@ typedef struct {
 /* How many products with A reach the system's tolerance. */
 size_t sw_series_sweeps(const sw_system *system);
 
+/* The weights of T_0(A) to T_sweeps(A) in f(A). Free them with g_free. */
+double *sw_series_coefficients(const sw_system *system, size_t sweeps, GError **error);
+
 /* Overwrites x with f(A) x. */
 bool sw_series_column(const sw_system *system, double *x, const sw_control *control,
                       GError **error);

@@ -93,7 +93,7 @@ done
 
 if ((${#served[@]} + ${#indexes[@]} == 0)); then
     ((${#networks[@]} + ${#companions[@]} == 0)) || fail "$data holds no usable network"
-    index demo "$share/examples/demo.tsv" --gene-sets "$share/examples/demo.gmt"
+    index demo "$share/examples/demo.tsv" --gene-sets "$share/examples/demo.gmt" --topology
     ((${#served[@]} > 0)) || fail "mount a volume that user $(id -u) can write at $state"
 fi
 [[ ! -d $data ]] || served+=("$data")

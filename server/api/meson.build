@@ -6,3 +6,4 @@ server_sources += files('analyses/query.c')
 server_sources += files('analyses/batch.c', 'analyses/common.c', 'analyses/compare.c',
   'analyses/enrich.c', 'analyses/explain.c', 'analyses/subnetwork.c', 'analyses/validate.c')
 subdir('openapi')
+server_sources += files('analyses/topology.c')

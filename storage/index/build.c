@@ -7,6 +7,7 @@
 #include "storage/index/pair_writer.h"
 #include "storage/index/seal.h"
 #include "storage/index/set_writer.h"
+#include "storage/topology/profiles.h"
 
 #include <xxhash.h>
 
@@ -35,19 +36,20 @@ static json_t *network_checksum(const sw_network *network)
 }
 
 static bool put_catalog(sw_writer *writer, const sw_network *network, const sw_plan *plan,
-                        json_t *kernels, GError **error)
+                        json_t *kernels, json_t *topology, GError **error)
 {
     const sw_graph *graph = network->graph;
     g_autofree uint32_t *component = sw_new(uint32_t, graph->node_count, error);
     if (!component)
         return false;
     json_auto_t *catalog = json_pack(
-        "{s:I, s:I, s:o, s:I, s:b, s:i, s:s, s:O, s:b, s:I, s:b, s:O}", "nodes",
+        "{s:I, s:I, s:o, s:I, s:b, s:i, s:s, s:O, s:b, s:I, s:b, s:O, s:O}", "nodes",
         (json_int_t)graph->node_count, "edges", (json_int_t)graph->edge_count, "checksum",
         network_checksum(network), "components", (json_int_t)sw_graph_components(graph, component),
         "weighted", graph->weight != NULL, "format_version", SW_FORMAT_VERSION, "built_by",
         "seedwalk " SW_VERSION, "kernels", kernels, "dense", plan->dense, "top_k",
-        (json_int_t)plan->top_k, "paths", plan->paths, "report", network->report);
+        (json_int_t)plan->top_k, "paths", plan->paths, "topology", topology, "report",
+        network->report);
     char *text = json_dumps(catalog, JSON_COMPACT);
     if (!text)
         return sw_fail(error, SW_ERROR_MEMORY, "out of memory for the index's catalog");
@@ -83,7 +85,9 @@ static bool write_all(sw_writer *writer, const sw_network *network, const sw_pla
     }
     if (plan->paths && !sw_pairs_write(writer, network->graph, control, error))
         return false;
-    return put_catalog(writer, network, plan, kernels, error);
+    json_auto_t *topology =
+        plan->topology ? sw_profiles_write(writer, plan->topology, control, error) : json_null();
+    return topology && put_catalog(writer, network, plan, kernels, topology, error);
 }
 
 static double seconds_since(gint64 start)

@@ -13,6 +13,7 @@ typedef struct {
     char *method;    /* "auto", "direct" or "iteration" */
     gboolean sparse; /* no dense rows */
     gboolean paths;  /* the pair index */
+    const struct sw_profile_source *topology; /* profiles to store; may be NULL */
 } sw_build_options;
 
 /* Checks the options alone, so that a wrong call fails before the network is read. */

@@ -4,6 +4,7 @@
 #include "core/kernel/system.h"
 #include "storage/index/layout.h"
 #include "storage/index/store.h"
+#include "storage/topology/profiles.h"
 
 typedef struct {
     sw_stored stored;
@@ -26,6 +27,7 @@ struct sw_index {
     kernel_reader *kernels;
     size_t kernel_count;
     pair_reader paths;
+    sw_profiles *profiles;
 };
 
 static const void *get_part(const sw_stored *stored, sw_part part, int power, size_t item,
@@ -104,6 +106,10 @@ static bool read_catalog(sw_index *index, GError **error)
         index->paths = (pair_reader){{get_hops},
                                      sw_store_section(index->store, SW_SECTION_PAIRS,
                                                       index->graph->node_count, SW_HOPS_BATCH)};
+    const json_t *topology = json_object_get(index->catalog, "topology");
+    if (json_is_object(topology) &&
+        !(index->profiles = sw_profiles_open(index->store, topology, index->names, error)))
+        return false;
     return sound || sw_fail(error, SW_ERROR_CORRUPT, "the index's catalog cannot be read");
 }
 
@@ -131,6 +137,7 @@ static void clear_index(void *data)
 {
     sw_index *index = data;
     g_free(index->kernels);
+    sw_profiles_free(index->profiles);
     g_clear_pointer(&index->classes, sw_sets_free);
     g_clear_pointer(&index->gene_sets, sw_sets_free);
     g_clear_pointer(&index->names, sw_names_free);
@@ -240,6 +247,11 @@ bool sw_index_set_table(const sw_stored *kernel, const sw_measure *measure, size
 const sw_pairs *sw_index_pairs(const sw_index *index)
 {
     return index->paths.section ? &index->paths.pairs : NULL;
+}
+
+const sw_profiles *sw_index_profiles(const sw_index *index)
+{
+    return index->profiles;
 }
 
 /* {library: how many sets}, or with `by_name` {set: how many members}. */

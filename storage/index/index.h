@@ -47,5 +47,8 @@ bool sw_index_set_table(const sw_stored *kernel, const sw_measure *measure, size
 /* NULL unless the index was built with --paths. */
 const sw_pairs *sw_index_pairs(const sw_index *index);
 
+/* NULL unless the index was built with --topology. See storage/topology/profiles.h. */
+const struct sw_profiles *sw_index_profiles(const sw_index *index);
+
 /* A new object: name, nodes, edges, checksum, what is indexed, and the network's `report`. */
 json_t *sw_index_describe(const sw_index *index);

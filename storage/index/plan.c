@@ -38,7 +38,8 @@ static bool add_kernel(sw_plan *plan, const char *flag, const char *name, const 
 
 bool sw_plan_read(const sw_build_options *options, sw_plan *plan, GError **error)
 {
-    *plan = (sw_plan){.dense = !options->sparse, .paths = options->paths};
+    *plan = (sw_plan){
+        .dense = !options->sparse, .paths = options->paths, .topology = options->topology};
     if (!options->output || !*options->output)
         return sw_fail(error, SW_ERROR_USAGE, "name the index to write with -o NAME.swx");
     for (char **restart = options->restarts; restart && *restart; restart++)

@@ -12,6 +12,7 @@ typedef struct {
     uint32_t top_k;
     sw_method method;
     bool dense, paths;
+    const struct sw_profile_source *topology;
 } sw_plan;
 
 /* Fails with SW_ERROR_USAGE. */

@@ -1,0 +1,63 @@
+/* The steps that the topology commands and `build --topology` share. */
+#pragma once
+
+#include "cli/command.h"
+#include "storage/index/build.h"
+#include "storage/topology/checkpoint.h"
+#include "storage/topology/layered.h"
+
+typedef struct {
+    gboolean wanted; /* --topology, of a build */
+    char **layer;    /* the second layer's files */
+    char *alpha, *beta, *checkpoint;
+} sw_topology_options;
+
+#define SW_TOPOLOGY_FLAGS(options)                                                                 \
+    SW_FLAG("layer", FILENAME_ARRAY, &(options)->layer,                                            \
+            "A file of a second layer, to mix with the network; may repeat", "FILE"),              \
+        SW_FLAG("alpha", FILENAME, &(options)->alpha,                                              \
+                "The second layer's shares (default: 0,0.2,0.4,0.6,0.8,1)", "LIST"),               \
+        SW_FLAG("beta", FILENAME, &(options)->beta, "The scales (default: 20 from 0.0001 to 10)",  \
+                "LIST"),                                                                           \
+        SW_FLAG("checkpoint", FILENAME, &(options)->checkpoint,                                    \
+                "Where to keep finished scales, to resume from (default: beside the output)",      \
+                "FILE")
+
+void sw_topology_options_clear(sw_topology_options *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(sw_topology_options, sw_topology_options_clear)
+
+/* Fails with SW_ERROR_USAGE. */
+bool sw_topology_grid(const sw_topology_options *options, sw_grid *grid, GError **error);
+
+/* Reads the files `first` as `source` says, then the second layer's, and reports on each. If
+ * `loaded` is not NULL it comes before them. Both lists end in NULL, and `first` may be NULL. */
+sw_layered *sw_topology_load(const sw_topology_options *options, const sw_network_options *source,
+                             const sw_network *loaded, char **first, GError **error);
+
+/* A scan and its checkpoint. */
+typedef struct {
+    sw_scan *scan;
+    sw_checkpoint *checkpoint; /* NULL for a short run to standard output */
+} sw_topology_run;
+
+/* Plans the scan, resumes it, says what a long one will take, and runs it. `output` is the file
+ * that the results are for, or NULL. */
+bool sw_topology_scan(sw_topology_run *run, const sw_topology_options *options,
+                      const sw_layers *layers, const sw_pair *pairs, size_t pair_count,
+                      const char *output, const sw_control *control, GError **error);
+
+/* Call this once the results are written, so that the checkpoint goes. */
+void sw_topology_succeed(sw_topology_run *run);
+
+void sw_topology_run_clear(sw_topology_run *run);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(sw_topology_run, sw_topology_run_clear)
+
+void sw_topology_say_notes(const GPtrArray *notes);
+
+/* Checks a build's flags before any file is read. Fails with SW_ERROR_USAGE. */
+bool sw_topology_check(const sw_topology_options *options, GError **error);
+
+/* sw_build_index, with the network's profiles. */
+json_t *sw_topology_build(const sw_topology_options *options, const sw_network_options *source,
+                          const sw_network *network, const sw_build_options *index,
+                          const sw_control *control, GError **error);

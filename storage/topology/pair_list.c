@@ -1,0 +1,159 @@
+#include "storage/topology/pair_list.h"
+
+#include "storage/formats/text/table.h"
+
+enum { NAMES_SHOWN = 20 };
+
+typedef struct {
+    const sw_names *names;
+    sw_pair_list *list;
+    GHashTable *unused; /* the names that are no node */
+    GString *shown;     /* the first of them, each with the reason */
+    size_t rows, unknown, loops;
+} reader;
+
+static reader reader_start(const sw_names *names)
+{
+    sw_pair_list *list = g_new(sw_pair_list, 1);
+    *list = (sw_pair_list){g_array_new(false, false, sizeof(sw_pair)),
+                           g_ptr_array_new_with_free_func(g_free)};
+    return (reader){.names = names,
+                    .list = list,
+                    .unused = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                    .shown = g_string_new(NULL)};
+}
+
+static void reader_clear(reader *r)
+{
+    sw_pair_list_free(r->list);
+    g_hash_table_unref(r->unused);
+    g_string_free(r->shown, true);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(reader, reader_clear)
+
+void sw_pair_list_free(sw_pair_list *list)
+{
+    if (!list)
+        return;
+    g_array_unref(list->pairs);
+    g_ptr_array_unref(list->notes);
+    g_free(list);
+}
+
+static uint32_t resolve(reader *r, const char *name)
+{
+    uint32_t node;
+    sw_match match = sw_names_resolve(r->names, name, &node, NULL);
+    if (node == SW_NO_NODE && g_hash_table_add(r->unused, g_strdup(name)) &&
+        g_hash_table_size(r->unused) <= NAMES_SHOWN) {
+        g_autofree char *cut = g_utf8_make_valid(name, (gssize)strnlen(name, 80));
+        g_string_append_printf(r->shown, "%s%s (%s)", r->shown->len ? ", " : "", cut,
+                               sw_match_name(match));
+    }
+    return node;
+}
+
+static void add(reader *r, const char *a, const char *b)
+{
+    sw_pair pair;
+    pair.a = resolve(r, a);
+    pair.b = resolve(r, b);
+    r->rows++;
+    if (pair.a == SW_NO_NODE || pair.b == SW_NO_NODE)
+        r->unknown++;
+    else if (pair.a == pair.b)
+        r->loops++;
+    else
+        g_array_append_val(r->list->pairs, pair);
+}
+
+static sw_pair_list *finish(reader *r, const char *what, GError **error)
+{
+    GPtrArray *notes = r->list->notes;
+    guint names = g_hash_table_size(r->unused);
+    if (names > NAMES_SHOWN)
+        g_string_append_printf(r->shown, " and %u more", names - NAMES_SHOWN);
+    if (r->unknown)
+        g_ptr_array_add(notes, g_strdup_printf("%s: %zu of %zu pairs left out for a name that is "
+                                               "no node: %s",
+                                               what, r->unknown, r->rows, r->shown->str));
+    if (r->loops)
+        g_ptr_array_add(notes, g_strdup_printf("%s: %zu of %zu pairs left out for having one node "
+                                               "twice",
+                                               what, r->loops, r->rows));
+    if (r->list->pairs->len > 0)
+        return g_steal_pointer(&r->list);
+    g_ptr_array_add(notes, g_strdup_printf("%s: there is no pair of two nodes", what));
+    g_ptr_array_add(notes, NULL);
+    g_autofree char *reasons = g_strjoinv("; ", (char **)notes->pdata);
+    sw_fail(error, SW_ERROR_INPUT, "%s", reasons);
+    return NULL;
+}
+
+static sw_table table_of(sw_source *source)
+{
+    g_autoptr(sw_sample) sample = sw_sample_take(source, 0);
+    return (sw_table){.source = source, .delimiter = sample->delimiter, .one_line = true};
+}
+
+static bool is_unknown(const reader *r, const char *name)
+{
+    uint32_t node;
+    return sw_names_resolve(r->names, name, &node, NULL) == SW_UNKNOWN;
+}
+
+sw_pair_list *sw_pair_list_read(const sw_names *names, sw_source *source, GError **error)
+{
+    g_auto(reader) r = reader_start(names);
+    g_auto(sw_table) table = table_of(source);
+    const char *file = sw_source_name(source) ? sw_source_name(source) : "pairs";
+    int column = 0;
+    for (bool first = true; sw_table_next(&table);) {
+        const sw_row *row = &table.row;
+        if (row->comment)
+            continue;
+        if (first && row->count > 2 && !*row->field[0])
+            column = 1; /* R and pandas write the rows' numbers under an empty heading */
+        const char *a = sw_row_get(row, column), *b = sw_row_get(row, column + 1);
+        if (!*a || !*b || r.rows == SW_MAX_PAIRS) {
+            sw_source_fail(source, row->line, error, *a && *b ? SW_ERROR_LIMIT : SW_ERROR_INPUT,
+                           "expected two names a line, on at most %u lines", SW_MAX_PAIRS);
+            return NULL;
+        }
+        if (first && is_unknown(&r, a) && is_unknown(&r, b)) {
+            g_autofree char *cells = sw_row_describe(row);
+            g_ptr_array_add(
+                r.list->notes,
+                g_strdup_printf("%s: line %zu names no node and is taken as a header: %s", file,
+                                row->line, cells));
+        } else {
+            add(&r, a, b);
+        }
+        first = false;
+    }
+    return sw_table_finish(&table, error) ? finish(&r, file, error) : NULL;
+}
+
+static bool add_text(reader *r, const char *text)
+{
+    g_autoptr(sw_source) source = sw_source_from_text(NULL, text, strlen(text));
+    g_auto(sw_table) table = table_of(source);
+    if (!sw_table_next(&table) || table.row.count != 2)
+        return false;
+    add(r, table.row.field[0], table.row.field[1]);
+    return !sw_table_next(&table) && !table.error;
+}
+
+sw_pair_list *sw_pair_list_parse(const sw_names *names, const char *const *texts, size_t count,
+                                 GError **error)
+{
+    g_auto(reader) r = reader_start(names);
+    for (size_t i = 0; i < count; i++)
+        if (!add_text(&r, texts[i])) {
+            sw_fail(error, SW_ERROR_USAGE,
+                    "pairs: item %zu is not two names with a tab, a comma or a space between",
+                    i + 1);
+            return NULL;
+        }
+    return finish(&r, "pairs", error);
+}
