@@ -109,7 +109,7 @@ static void fill(picture *p, role as, size_t total)
         }
 }
 
-/* Where the cap bites, hits are sure of a quarter of it, and connectors of a tenth at their cost.
+/* Where the cap bites, hits are sure of a quarter of it, and further hits leave connectors a tenth.
  */
 static bool choose_nodes(picture *p, const sw_request *request, GError **error)
 {
@@ -120,8 +120,9 @@ static bool choose_nodes(picture *p, const sw_request *request, GError **error)
     if (!p->roles)
         return false;
     p->nodes = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    fill(p, SEED, cap - MIN(hits, cap / 4));
-    fill(p, HIT, seeds + hits <= cap ? cap : cap - cap / 10);
+    size_t sure_hits = MIN(hits, cap / 4);
+    fill(p, SEED, cap - sure_hits);
+    fill(p, HIT, seeds + hits <= cap ? cap : MAX(cap - cap / 10, p->nodes->len + sure_hits));
     size_t terminals = p->nodes->len;
     if (!sw_control_admit(r->matrix.control, "connecting", 5e-8 * pow((double)terminals, 2),
                           error) ||

@@ -1,0 +1,159 @@
+"""The OpenAPI document is valid, real replies keep to it, and the example clients work."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import harness
+import igraph
+import jsonschema
+import pytest
+
+SPECIFICATION = Path("/usr/share/openapi-specification/schemas/v3.0/schema.json")
+BELOW = "/v1/networks/{name}/"
+TABLE = (
+    "gene\tfold\tpadj\nBRCA1\t2\t0.01\nATM\t-1\t0.02\nBLM\t3\t0.001\nMYC\t0.1\tNA\nFOO\t1\t0.01\n"
+)
+SEEDS = {"seeds": ["BRCA1", "brca2", "ATM", "ATM", "FOO"]}
+OWN_FIELDS = {
+    "query": SEEDS,
+    "subnetwork": SEEDS,
+    "explain": {**SEEDS, "node": "RAD51"},
+    "enrich": {**SEEDS, "members": "all", "library": "demo", "sets": {"mine": ["BLM", "MYC"]}},
+    "compare": {**SEEDS, "other": {"ATM": 1, "TP53": -2}},
+    "validate": SEEDS,
+    "batch": {"sets": {"good": ["TP53"], "bad": ["FOO"]}},
+}
+VARIANTS = [
+    {},
+    {"null": "none"},
+    {"null": "paper", "draws": 20},
+    {"candidates": ["RAD51", "TP53", "BAR"], "strata": {"some": ["ATM", "ATR", "MYC"]}},
+]
+
+
+@pytest.fixture(scope="module")
+def document(demo_server):
+    return demo_server.get("/openapi.json").json()
+
+
+def strict(document, schema):
+    """An OpenAPI schema as a JSON Schema that allows nothing it does not name."""
+    if not isinstance(schema, dict):
+        return schema
+    if "$ref" in schema:
+        return strict(document, document["components"]["schemas"][schema["$ref"].split("/")[-1]])
+    if "allOf" in schema:
+        parts = [strict(document, part) for part in schema["allOf"]]
+        properties = {key: value for part in parts for key, value in part["properties"].items()}
+        return {
+            **parts[0],
+            "properties": properties,
+            "required": sum((p["required"] for p in parts), []),
+        }
+    schema = dict(schema)
+    if schema.pop("nullable", False):
+        schema["type"] = [schema["type"], "null"]
+    for key in schema.keys() & {"items", "additionalProperties"}:
+        schema[key] = strict(document, schema[key])
+    if "oneOf" in schema:
+        schema["oneOf"] = [strict(document, part) for part in schema["oneOf"]]
+    if "properties" in schema:
+        schema["properties"] = {k: strict(document, v) for k, v in schema["properties"].items()}
+        schema["additionalProperties"] = False
+    return schema
+
+
+def validator(document, schema):
+    return jsonschema.Draft4Validator(strict(document, schema))
+
+
+def check(document, path, method, response):
+    responses = document["paths"][path][method]["responses"]
+    problem = document["components"]["responses"]["Problem"]
+    content = responses.get(str(response.status), problem)["content"]
+    kind = response.headers["Content-Type"]
+    body = response.json() if "json" in kind else response.text
+    validator(document, content[kind]["schema"]).validate(body)
+
+
+def test_the_document_is_valid(document):
+    jsonschema.validate(document, json.loads(SPECIFICATION.read_text()))
+    for kind, name in re.findall(r'"#/components/(\w+)/(\w+)"', json.dumps(document)):
+        assert name in document["components"][kind]
+
+
+@pytest.mark.parametrize("analysis", OWN_FIELDS)
+def test_replies_keep_to_it(document, demo_server, analysis):
+    requests = validator(document, {"$ref": f"{analysis}_request"})
+    for variant in [*VARIANTS, {"format": "tsv"}, {"format": "tsv", "fdr": 2}]:
+        fields = {**OWN_FIELDS[analysis], **variant}
+        response = demo_server.post(f"/v1/networks/demo/{analysis}", fields)
+        assert (response.status == 200) == requests.is_valid(fields) == ("fdr" not in fields)
+        check(document, BELOW + analysis, "post", response)
+
+
+def test_other_routes_keep_to_it(document, demo_server):
+    for path, address in [
+        ("/healthz", "/healthz"),
+        ("/v1/networks", "/v1/networks"),
+        ("/v1/networks/{name}", "/v1/networks/demo"),
+        (BELOW + "nodes", "/v1/networks/demo/nodes?q=brc"),
+        (BELOW + "query", "/v1/networks/demo/query?seeds=TP53,ATM"),
+        (BELOW + "subnetwork", "/v1/networks/demo/subnetwork?seeds=TP53&format=graphml"),
+        (BELOW + "subnetwork", "/v1/networks/demo/subnetwork?seeds=TP53&format=sif"),
+    ]:
+        response = demo_server.get(address)
+        assert response.status == 200
+        check(document, path, "get", response)
+    check(document, "/v1/networks/{name}", "get", demo_server.get("/v1/networks/absent"))
+
+
+def test_the_check_can_fail(document, demo_server):
+    reply, check = demo_server.call("demo", **SEEDS), validator(document, {"$ref": "query"})
+    row = reply["results"][0]
+    for wrong in ({**row, "more": 1}, {**row, "score": None}, {k: row[k] for k in row if k != "q"}):
+        assert check.is_valid(reply) and not check.is_valid({**reply, "results": [wrong]})
+
+
+@pytest.mark.parametrize("analysis", OWN_FIELDS)
+def test_every_field_is_in_the_manual(document, analysis):
+    manual = (harness.ROOT / "docs/api.md").read_text()
+    fields = document["components"]["schemas"][f"{analysis}_request"]["properties"]
+    assert [name for name in fields if f"`{name}`" not in manual] == []
+
+
+@pytest.mark.parametrize(
+    "program, script", [("sh", "sh"), (sys.executable, "py"), ("Rscript", "R")]
+)
+def test_example_clients(demo_index, demo_server, serve, tmp_path, program, script):
+    seeds = harness.EXAMPLES / "seeds/dna_repair.txt"
+    environment = {
+        **os.environ,
+        "SEEDWALK_TOKEN": "a-token-for-this-test-alone",
+        "no_proxy": "127.0.0.1",
+    }
+    server = serve(demo_index, env=environment)
+
+    def run(network):
+        command = [
+            program,
+            harness.EXAMPLES / f"scripts/query.{script}",
+            seeds,
+            f"{server.url}/v1/networks/{network}",
+        ]
+        return subprocess.run(
+            command, cwd=tmp_path, env=environment, capture_output=True, text=True
+        )
+
+    done, failed = run("demo"), run("absent")
+    assert done.returncode == 0, done.stderr
+    for analysis, key in (("query", "node"), ("enrich", "set")):
+        rows = demo_server.call("demo", analysis, seeds=seeds.read_text(), limit=3)["results"]
+        assert all(row[key] in done.stdout for row in rows)
+    assert failed.returncode != 0 and "absent" in failed.stdout + failed.stderr
+    if script == "sh":
+        assert "RAD51" in igraph.Graph.Read_GraphML(str(tmp_path / "subnetwork.graphml")).vs["name"]
