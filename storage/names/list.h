@@ -16,15 +16,19 @@ typedef struct {
     GArray *entries;     /* sw_entry, in input order */
     bool weighted;       /* some weight was given */
     GArray *tested;      /* distinct uint32_t nodes of a table's tested rows; NULL if no table */
+    bool has_header;     /* it is a table with headings */
     GPtrArray *warnings; /* strings */
     struct sw_list_state *state;
 } sw_list;
+
+typedef struct sw_table_values sw_table_values;
 
 /* How to read a table. Zeroed options are the defaults. */
 typedef struct {
     const char *id_column, *weight_column;
     const char *weight_transform; /* NULL, "none" or "neg_log10" */
     const char *const *where;     /* conditions such as "padj<0.05", ending in NULL */
+    sw_table_values *values;      /* if not NULL, it receives the numbers of all columns */
 } sw_table_options;
 
 /* An empty list. It borrows `names`. */

@@ -96,6 +96,13 @@ def test_replies_keep_to_it(document, demo_server, analysis):
         check(document, BELOW + analysis, "post", response)
 
 
+@pytest.mark.parametrize("seeds", [TABLE, ["FOO"], {"ATM": 2}])
+def test_parse_keeps_to_it(document, demo_server, seeds):
+    response = demo_server.post("/v1/networks/demo/parse", {"seeds": seeds})
+    assert response.status == 200
+    check(document, BELOW + "parse", "post", response)
+
+
 def test_other_routes_keep_to_it(document, demo_server):
     for path, address in [
         ("/healthz", "/healthz"),

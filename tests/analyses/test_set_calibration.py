@@ -69,7 +69,7 @@ def test_compare_with_diseases(data, string_server, string, size):
         other = diseases[i % len(diseases)]
         reply = string_server.call("string", "compare", seeds=seeds, other=other, limit=0)
         p.append(reply["proximity"][0]["p"])
-    check_rate(f"compare, {size} seeds", p, 0.05, 0.5)
+    check_rate(f"compare, {size} seeds", p, 0.05, 0.3)
     check_rate(f"compare, {size} seeds", p, 0.01)
 
 

@@ -79,16 +79,18 @@ static bool read_other(pair *c, sw_request *request, GError **error)
     const sw_names *names = sw_index_names(c->study.settings->index);
     if (!sw_request_given(request, &other_field))
         return sw_fail(error, SW_ERROR_USAGE, "other is required: give the second list of genes");
-    /* Only a table inherits, and it takes a first reading to tell one. */
+    /* Only a table with headings inherits, and it takes a first reading to tell one. */
     c->other = read_as_seeds(names, request, false, NULL);
-    if (!c->other || c->other->tested) {
+    if (!c->other || c->other->has_header) {
         g_clear_pointer(&c->other, sw_list_free);
         c->other = read_as_seeds(names, request, true, error);
     }
     if (!c->other)
         return false;
-    if (!c->other->tested && c->study.list->tested) /* for background: table */
+    if (!c->other->has_header && c->study.list->tested) { /* for background: table */
+        g_clear_pointer(&c->other->tested, g_array_unref);
         c->other->tested = g_array_copy(c->study.list->tested);
+    }
     sw_request_settle(request, &other_field,
                       json_integer((json_int_t)sw_lists_count_nodes(c->other)));
     c->sides[0] = c->study.ranking;

@@ -79,8 +79,9 @@ static bool hold_out(void *data, size_t item, const sw_control *control, GError 
     const trial *t = data;
     fold *f = fold_at(t, item);
     uint32_t node = sw_list_entry(t->study.list, f->entry)->node;
-    g_autoptr(GArray) entries = g_array_copy(t->study.list->entries);
+    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(sw_entry));
     sw_list others = *t->study.list;
+    g_array_append_vals(entries, others.entries->data, others.entries->len);
     others.entries = g_array_remove_index(entries, f->entry);
     g_autoptr(sw_ranking) r = sw_ranking_new(&t->settings, &others, control, error);
     if (!r || !sw_ranking_test(r, error))

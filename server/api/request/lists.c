@@ -54,8 +54,8 @@ bool sw_lists_require_nodes(const sw_list *list, const char *what, GError **erro
                    what, inputs->str);
 }
 
-static sw_list *parse(const sw_names *names, const json_t *text, const sw_request *request,
-                      GError **error)
+sw_list *sw_lists_parse(const sw_names *names, const char *what, const json_t *text,
+                        const sw_request *request, sw_table_values *values, GError **error)
 {
     sw_table_options options = {0};
     g_autofree const char **conditions = NULL;
@@ -64,18 +64,23 @@ static sw_list *parse(const sw_names *names, const json_t *text, const sw_reques
         conditions = g_new0(const char *, json_array_size(where) + 1);
         for (size_t i = 0; i < json_array_size(where); i++)
             conditions[i] = json_string_value(json_array_get(where, i));
-        options =
-            (sw_table_options){sw_request_text(request, &sw_field_id_column),
-                               sw_request_text(request, &sw_field_weight_column),
-                               sw_request_text(request, &sw_field_weight_transform), conditions};
+        options = (sw_table_options){sw_request_text(request, &sw_field_id_column),
+                                     sw_request_text(request, &sw_field_weight_column),
+                                     sw_request_text(request, &sw_field_weight_transform),
+                                     conditions, values};
     }
-    return sw_list_parse(names, json_string_value(text), json_string_length(text), &options, error);
+    sw_list *list =
+        sw_list_parse(names, json_string_value(text), json_string_length(text), &options, error);
+    if (!list)
+        g_prefix_error(error, "%s: ", what);
+    return list;
 }
 
-static sw_list *collect(const sw_names *names, json_t *value, GError **error)
+static sw_list *collect(const sw_names *names, const char *what, json_t *value, GError **error)
 {
     if (json_array_size(value) + json_object_size(value) > SW_MAX_LIST_ENTRIES) {
-        sw_fail(error, SW_ERROR_LIMIT, "a list may have at most %d entries", SW_MAX_LIST_ENTRIES);
+        sw_fail(error, SW_ERROR_LIMIT, "%s: a list may have at most %d entries", what,
+                SW_MAX_LIST_ENTRIES);
         return NULL;
     }
     sw_list *list = sw_list_new(names);
@@ -92,11 +97,8 @@ sw_list *sw_lists_read_any(const sw_names *names, const char *what, json_t *valu
 {
     if (!sw_request_check(&(sw_field){.name = what, .type = SW_FIELD_NODES}, value, error))
         return NULL;
-    sw_list *list =
-        json_is_string(value) ? parse(names, value, request, error) : collect(names, value, error);
-    if (!list)
-        g_prefix_error(error, "%s: ", what);
-    return list;
+    return json_is_string(value) ? sw_lists_parse(names, what, value, request, NULL, error)
+                                 : collect(names, what, value, error);
 }
 
 sw_list *sw_lists_read(const sw_names *names, const char *what, json_t *value,

@@ -13,6 +13,10 @@ sw_list *sw_lists_read(const sw_names *names, const char *what, json_t *value,
 sw_list *sw_lists_read_any(const sw_names *names, const char *what, json_t *value,
                            const sw_request *request, GError **error);
 
+/* The same, for text. With `request`, a table's numbers go to `values`, which may be NULL. */
+sw_list *sw_lists_parse(const sw_names *names, const char *what, const json_t *text,
+                        const sw_request *request, sw_table_values *values, GError **error);
+
 /* sw_lists_read for a field that must be given, with the request's SW_TABLE_FIELDS. */
 sw_list *sw_lists_read_field(const sw_names *names, const sw_request *request,
                              const sw_field *field, GError **error);

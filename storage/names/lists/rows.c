@@ -1,5 +1,5 @@
 /* Reads a table's rows into a list. */
-#include "storage/names/lists/parse.h"
+#include "storage/names/lists/values.h"
 
 #include <float.h>
 #include <math.h>
@@ -13,6 +13,7 @@ typedef struct {
     sw_source *source;
     const sw_list_shape *shape;
     GArray *conditions;
+    sw_table_values *values;
     bool logarithm, decimal_comma;
     int marks[MARKS];
     guint8 *is_tested; /* a bit for each node */
@@ -103,6 +104,10 @@ static bool read_row(reader *t, const sw_row *row, GError **error)
     t->rows++;
     const char *id = sw_row_get(row, shape->id), *weight_cell = sw_row_get(row, shape->weight);
     id = sw_cell_is_nameless(id) ? sw_row_get(row, shape->spare_id) : id;
+    if (t->values && !sw_cell_is_nameless(id) &&
+        !sw_table_values_add(t->values, row, sw_list_find_group(t->names, id), verdict == SW_PASSES,
+                             error))
+        return false;
     if (verdict == SW_NOT_TESTED || sw_cell_is_nameless(id)) {
         t->without_id += verdict == SW_PASSES;
         return true;
@@ -204,6 +209,7 @@ bool sw_list_read_rows(sw_list *list, const sw_names *names, sw_source *source,
                 .source = source,
                 .shape = shape,
                 .conditions = conditions,
+                .values = options->values,
                 .logarithm = g_strcmp0(options->weight_transform, "neg_log10") == 0,
                 .decimal_comma =
                     shape->weight >= 0 && sw_sample_decimal_comma(shape->sample, shape->weight),
@@ -216,6 +222,9 @@ bool sw_list_read_rows(sw_list *list, const sw_names *names, sw_source *source,
     if (t.logarithm && shape->weight < 0)
         return sw_fail(error, SW_ERROR_USAGE, "weight_transform needs a weight_column");
     list->tested = g_array_new(false, false, sizeof(uint32_t));
+    list->has_header = shape->header.count > 0;
+    if (t.values)
+        sw_table_values_begin(t.values, shape);
     if (!read_rows(&t, error))
         return false;
     if (list->entries->len == 0 && conditions->len > 0 && t.without_id + t.without_weight == 0)

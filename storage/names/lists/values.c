@@ -1,0 +1,84 @@
+#include "storage/names/lists/values.h"
+
+#include <jansson.h>
+#include <math.h>
+
+/* Finding a column's own decimal mark can take a pass over the sample, so the others share one. */
+enum { JUDGED_COLUMNS = 100 };
+
+struct sw_column_state {
+    bool decimal_comma, has_number, has_text;
+};
+
+sw_table_values *sw_table_values_new(void)
+{
+    sw_table_values *values = g_new(sw_table_values, 1);
+    *values = (sw_table_values){
+        g_ptr_array_new_with_free_func(g_free), g_array_new(false, false, sizeof(uint32_t)),
+        g_array_new(false, false, sizeof(double)), NULL, g_hash_table_new(NULL, NULL)};
+    return values;
+}
+
+void sw_table_values_free(sw_table_values *values)
+{
+    g_ptr_array_unref(values->columns);
+    g_array_unref(values->nodes);
+    g_array_unref(values->numbers);
+    g_free(values->states);
+    g_hash_table_unref(values->row_of_node);
+    g_free(values);
+}
+
+bool sw_table_values_are_numeric(const sw_table_values *values, size_t column)
+{
+    return values->states[column].has_number && !values->states[column].has_text;
+}
+
+void sw_table_values_begin(sw_table_values *values, const sw_list_shape *shape)
+{
+    if (shape->weight_is_implied && !shape->header.count)
+        return;
+    json_auto_t *seen = json_object();
+    values->states = g_new(struct sw_column_state, shape->width);
+    for (int c = 0; c < (int)shape->width; c++) {
+        const char *heading = sw_row_get(&shape->header, c);
+        bool named = *heading && !json_object_get(seen, heading);
+        json_object_set_new(seen, heading, json_null());
+        g_ptr_array_add(values->columns, named ? g_strdup(heading) : g_strdup_printf("%d", c + 1));
+        bool comma = c < JUDGED_COLUMNS ? sw_sample_decimal_comma(shape->sample, c)
+                                        : shape->sample->decimal_comma;
+        values->states[c] = (struct sw_column_state){comma, false, c == shape->id};
+    }
+}
+
+bool sw_table_values_add(sw_table_values *values, const sw_row *row, uint32_t node, bool passes,
+                         GError **error)
+{
+    /* Twice the node's place from 1, and one more if its row has passed. */
+    guint entry =
+        GPOINTER_TO_UINT(g_hash_table_lookup(values->row_of_node, GUINT_TO_POINTER(node)));
+    size_t width = values->columns->len, place = entry ? entry / 2 - 1 : values->nodes->len;
+    if (node == SW_NO_NODE || width == 0 || (entry && (entry % 2 || !passes)))
+        return true;
+    if ((place + 1) * width > SW_MAX_TABLE_VALUES)
+        return sw_fail(
+            error, SW_ERROR_LIMIT,
+            "the table has more than %d cells for genes in the network; drop some columns",
+            SW_MAX_TABLE_VALUES);
+    if (!entry) {
+        g_array_append_val(values->nodes, node);
+        g_array_set_size(values->numbers, (guint)((place + 1) * width));
+    }
+    g_hash_table_insert(values->row_of_node, GUINT_TO_POINTER(node),
+                        GSIZE_TO_POINTER(2 * (place + 1) + passes));
+    for (size_t c = 0; c < width; c++) {
+        struct sw_column_state *state = &values->states[c];
+        const char *cell = sw_row_get(row, (int)c);
+        double *number = &g_array_index(values->numbers, double, place *width + c);
+        bool is_number = sw_cell_number(cell, state->decimal_comma, number);
+        state->has_number |= is_number;
+        state->has_text |= !is_number && !sw_cell_is_missing(cell);
+        *number = is_number ? *number : (double)NAN;
+    }
+    return true;
+}
