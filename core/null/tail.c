@@ -10,6 +10,7 @@ enum {
     FINEST_STEPS = 256, /* from the least score to the observed one */
     SPAN_LIMIT = 2 * FINEST_STEPS + SW_LANES,
     MARGIN = SPAN_LIMIT + SW_LANES,
+    FEW_SEEDS = 5, /* with fewer, no one bin's part of the rest is small */
 };
 
 /* How closely the tail is looked at. A contributor joins the rest if it cannot move the score by
@@ -19,10 +20,14 @@ typedef struct {
     double fold;
 } resolution;
 
-static const resolution COARSE = {48, 1.0 / 8}, FINE = {128, 1.0 / 16}, FINEST = {FINEST_STEPS, 0};
+static const resolution COARSE = {48, 1.0 / 8}, FINE = {112, 1.0 / 16},
+                        FINER = {FINEST_STEPS, 1.0 / 40}, FINEST = {FINEST_STEPS, 0};
 
 /* Below this z a target gets a quick look first, which is final if it gives a p above this. */
-static const double QUICK_Z = 6, QUICK_P = 0.01;
+static const double QUICK_Z = 6, QUICK_P = 0.012;
+
+/* Calls are decided between these, so there a second, finer pass wins back some caution. */
+static const double DECISIVE_LOW_P = 1e-7, DECISIVE_HIGH_P = 0.003;
 
 /* A weight that `count` of a bin's seeds have. */
 typedef struct {
@@ -259,7 +264,8 @@ static shape find_shape(sw_tail *t, const sw_target *target, double fold)
     s.observed = s.sign * target->observed;
     bool complete = target->contributor_count < SW_CONTRIBUTORS;
     double reach = fabs(target->observed - origin_of(t, target)), common = usual_entry(t, target);
-    list_contributors(t, target, complete || fold == 0 ? 0 : common + MIN(reach * fold, s.sd / 2));
+    double negligible = MIN(reach * fold, s.sd * MIN(0.5, 5 * s.sd / reach));
+    list_contributors(t, target, fold == 0 ? 0 : common + negligible);
     size_t next = MIN(t->listed_end, SW_CONTRIBUTORS - 1);
     double ceiling = complete ? 0 : t->cells[next].value;
 
@@ -279,8 +285,10 @@ static shape find_shape(sw_tail *t, const sw_target *target, double fold)
             double squares = CLAMP(b - bin->b, left * usual, left * ceiling);
             /* A lone seed on a contributor leaves its bin nothing else, yet the rest would still
              * vary. From a low level it can only add, so p errs upwards. */
-            double lowered = bin->seed_count > 1 ? 0 : sqrt((squares - left * usual) / others);
-            bin->level = MAX(usual - lowered, 0);
+            double lowered = t->model->seed_count < FEW_SEEDS || fold == 0
+                                 ? usual
+                                 : 3 * sqrt((squares - left * usual) / others);
+            bin->level = bin->seed_count > 1 ? usual : MAX(usual - lowered, 0);
             sum = left + bin->level * bin->listed;
             spread = squares + bin->level * bin->level * bin->listed - sum * sum * law->reciprocal;
         }
@@ -319,7 +327,7 @@ static void fit_to_seeds(const sw_tail *t, const shape *s, lattice *l)
     }
     /* The rest is smooth where the truth moves in jumps: half of one is forgiven too. */
     double excess = s->observed - jumps - s->rest_mean;
-    if (t->model->two_sided && t->model->seed_count < 5) /* a few jumps may also cancel */
+    if (t->model->two_sided && t->model->seed_count < FEW_SEEDS) /* a few jumps may also cancel */
         excess = fabs(excess) + s->rest_sd;
     l->threshold =
         s->observed - (0.25 + MIN(forgiven, 2)) * l->step - CLAMP(excess, 0, s->ceiling) / 2;
@@ -412,7 +420,7 @@ static double glance(sw_tail *t, const sw_target *target)
     double origin = origin_of(t, target), common = usual_entry(t, target);
     double step = (target->observed - origin) / SW_GLANCE_STEPS, per_step = 1 / step;
     float size[ROOM], rate[ROOM];
-    double mean = 0, variance = 0;
+    double mean = 0, variance = 0, twice = 0;
     size_t count = 0, i = 0;
     for (const sw_cell *cell = target->contributors;
          i < SW_CONTRIBUTORS - 1 && cell->value > common + step; i++, cell++) {
@@ -427,6 +435,7 @@ static double glance(sw_tail *t, const sw_target *target)
                    chance = w->count * t->laws[index].reciprocal;
             mean += chance * jump;
             variance += chance * jump * jump;
+            twice += jump > 6 * step && jump < SW_GLANCE_STEPS * step ? chance * chance / 2 : 0;
             size[count] = (float)(jump * per_step);
             rate[count++] = (float)chance;
         }
@@ -438,22 +447,30 @@ static double glance(sw_tail *t, const sw_target *target)
              MAX(target->contributors[i].value - common, target->contributors[i].value / 4));
     double tail[SW_GLANCE_STEPS]; /* point j stands for j steps, so one step is forgiven */
     fill_rest(&s, SW_GLANCE_STEPS, origin, step, tail);
-    return SW_VECTOR(sw_null_poisson_tail)(size, rate, count, tail);
+    double p = SW_VECTOR(sw_null_poisson_tail)(size, rate, count, tail);
+    return twice > p / 3 ? -1 : p;
+}
+
+static double look_ever_closer(sw_tail *t, const sw_target *target, double z)
+{
+    double p = fabs(z) < QUICK_Z ? glance(t, target) : 0;
+    if (p >= QUICK_P)
+        return p;
+    if (p < 0 && (p = convolve(t, target, COARSE)) >= 2 * QUICK_P)
+        return p;
+    p = convolve(t, target, FINE);
+    return p > DECISIVE_LOW_P && p < DECISIVE_HIGH_P ? convolve(t, target, FINER) : p;
 }
 
 double sw_tail_p(sw_tail *tail, const sw_target *target)
 {
     sw_tail_hold(tail, target->held, target->held_count);
-    double z = (target->observed - target->mean) / sqrt(target->variance), p = 0;
+    double z = (target->observed - target->mean) / sqrt(target->variance), p = 1;
     bool small = tail->model->graph->node_count <= SW_SMALL_NETWORK ||
                  target->contributor_count < SW_CONTRIBUTORS;
-    if (z <= 0 && !small && !tail->model->two_sided)
-        return 1;
-    if (!small && fabs(z) < QUICK_Z)
-        p = glance(tail, target);
-    if (p < 0)
-        p = convolve(tail, target, COARSE);
-    if (p < QUICK_P)
-        p = convolve(tail, target, small ? FINEST : FINE);
+    if (small)
+        p = convolve(tail, target, FINEST);
+    else if (z > 0 || tail->model->two_sided)
+        p = look_ever_closer(tail, target, z);
     return CLAMP(p, SW_LEAST_P, sw_tail_bound(z, tail->model->two_sided));
 }
