@@ -47,8 +47,9 @@ class Network:
 
     @classmethod
     def read(cls, path, weighted=True):
-        """From a clean, tab-separated edge list with a header."""
-        return cls.from_edges([row[: 3 if weighted else 2] for row in read_lines(path)[1:]])
+        """From a tab-separated edge list with a header and no loops. Repeats are equal."""
+        rows = {tuple(sorted(row[:2])): row for row in read_lines(path)[1:]}
+        return cls.from_edges([row[: 3 if weighted else 2] for row in rows.values()])
 
     def __post_init__(self):
         self.place = {name: i for i, name in enumerate(self.names)}

@@ -1,10 +1,10 @@
 #include "core/null/tail.h"
 
+#include "core/null/rest.h"
 #include "core/rows/select.h"
 #include "core/vector/null.h"
 
 #include <math.h>
-#include <string.h>
 
 enum {
     FINEST_STEPS = 256, /* from the least score to the observed one */
@@ -29,33 +29,19 @@ static const double QUICK_Z = 6, QUICK_P = 0.012;
 /* Calls are decided between these, so there a second, finer pass wins back some caution. */
 static const double DECISIVE_LOW_P = 1e-7, DECISIVE_HIGH_P = 0.003;
 
-/* A weight that `count` of a bin's seeds have. */
+/* A bin's listed contributors. */
 typedef struct {
-    double weight, count;
-} atom;
-
-typedef struct {
-    atom *atoms; /* room for one for each seed of the bin */
-    uint32_t atom_count, seed_count;
-    /* Of the target in hand: */
-    uint32_t held, held_seeds;
-    uint32_t listed, last; /* how many contributors jump, and the smallest; see `previous` */
+    uint32_t listed, last; /* how many, and the smallest; see `previous` */
     double a, b;           /* their sum and sum of squares */
-    double level;          /* what any other member gives, on average */
+    double level;          /* what they jump from */
 } bin_state;
 
 struct sw_tail {
     const sw_model *model;
-    sw_law *laws, *whole_laws;
-    bin_state *bins;
-    atom *atoms;
-    sw_seed *remaining;
-    bool *seed_held;
-    uint32_t *changed; /* the bins that have lost held nodes */
-    size_t changed_count;
-    double weight_sum, weight_skew; /* Σy, and Σy³ / Σy² */
+    sw_weights weights;
 
     /* Of the target in hand: */
+    bin_state *bins;
     const sw_cell *cells;
     uint32_t touched[SW_CONTRIBUTORS], previous[SW_CONTRIBUTORS];
     size_t touched_count, listed_end;
@@ -63,62 +49,12 @@ struct sw_tail {
     double lattice[2][MARGIN + SPAN_LIMIT + MARGIN];
 };
 
-/* Keeps the weights at the extremes exact, and fewer and fewer towards the middle. The others are
- * split between their two kept neighbours, so that their mean is kept. */
-static void find_atoms(const sw_seed *seeds, size_t count, bool two_sided, bin_state *bin)
-{
-    bin->seed_count = (uint32_t)count;
-    bin->atom_count = 0;
-    if (count == 0)
-        return;
-    atom *last = bin->atoms;
-    *last = (atom){seeds[0].weight, 1};
-    if (seeds[0].weight == seeds[count - 1].weight)
-        last->count = (double)count;
-    else
-        for (size_t at = 0, next; at + 1 < count; at = next) {
-            size_t depth = two_sided ? MIN(at + 1, (count - at) * 2 / 3) : at + 1;
-            next = MIN(at + MAX(1, depth * 3 / 5), count - 1);
-            if (seeds[next].weight == last->weight) {
-                last->count += (double)(next - at);
-                continue;
-            }
-            atom *upper = last++;
-            *last = (atom){seeds[next].weight, 0};
-            for (size_t i = at + 1; i <= next; i++) {
-                double share = (seeds[i].weight - last->weight) / (upper->weight - last->weight);
-                upper->count += share;
-                last->count += 1 - share;
-            }
-        }
-    bin->atom_count = (uint32_t)(last - bin->atoms) + 1;
-}
-
 sw_tail *sw_tail_new(const sw_model *model)
 {
     sw_tail *t = g_new0(sw_tail, 1);
     t->model = model;
-    t->laws = g_new(sw_law, 2 * model->bin_count);
-    t->whole_laws = t->laws + model->bin_count;
+    t->weights = sw_weights_of(model);
     t->bins = g_new0(bin_state, model->bin_count);
-    t->atoms = g_new(atom, model->seed_count);
-    t->remaining = g_new(sw_seed, model->seed_count);
-    t->seed_held = g_new0(bool, model->seed_count);
-    t->changed = g_new(uint32_t, model->bin_count);
-    for (size_t i = 0; i < model->bin_count; i++) {
-        const sw_bin *bin = &model->bins[i];
-        const sw_seed *seeds = model->seeds + bin->first_seed;
-        t->laws[i] = t->whole_laws[i] = sw_law_of(bin->size, seeds, bin->seed_count);
-        t->bins[i].atoms = t->atoms + bin->first_seed;
-        find_atoms(seeds, bin->seed_count, model->two_sided, &t->bins[i]);
-    }
-    double cubes = 0, squares = 0;
-    for (const sw_seed *s = model->seeds; s < model->seeds + model->seed_count; s++) {
-        t->weight_sum += s->weight;
-        cubes += s->weight * s->weight * s->weight;
-        squares += s->weight * s->weight;
-    }
-    t->weight_skew = cubes / squares;
     for (size_t j = 0; j < MARGIN; j++)
         t->lattice[0][j] = t->lattice[1][j] = 1;
     return t;
@@ -128,105 +64,39 @@ void sw_tail_free(sw_tail *tail)
 {
     if (!tail)
         return;
-    g_free(tail->laws);
+    sw_weights_clear(&tail->weights);
     g_free(tail->bins);
-    g_free(tail->atoms);
-    g_free(tail->remaining);
-    g_free(tail->seed_held);
-    g_free(tail->changed);
     g_free(tail);
 }
 
-static void release(sw_tail *t)
+const sw_law *sw_tail_hold(sw_tail *tail, const uint32_t *nodes, size_t count)
 {
-    for (size_t i = 0; i < t->changed_count; i++) {
-        const sw_bin *bin = &t->model->bins[t->changed[i]];
-        bin_state *state = &t->bins[t->changed[i]];
-        t->laws[t->changed[i]] = t->whole_laws[t->changed[i]];
-        if (state->held_seeds) {
-            memset(t->seed_held + bin->first_seed, 0, bin->seed_count);
-            find_atoms(t->model->seeds + bin->first_seed, bin->seed_count, t->model->two_sided,
-                       state);
-        }
-        state->held = state->held_seeds = 0;
-    }
-    t->changed_count = 0;
-}
-
-const sw_law *sw_tail_hold(sw_tail *t, const uint32_t *nodes, size_t count)
-{
-    const sw_model *model = t->model;
-    release(t);
-    for (const uint32_t *v = nodes; v < nodes + count; v++) {
-        uint32_t bin = model->bin_of[*v], seed = model->seed_of[*v];
-        if (bin == SW_NO_BIN)
-            continue;
-        if (t->bins[bin].held++ == 0)
-            t->changed[t->changed_count++] = bin;
-        if (seed != SW_NO_NODE) {
-            t->bins[bin].held_seeds++;
-            t->seed_held[seed] = true;
-        }
-    }
-    for (size_t i = 0; i < t->changed_count; i++) {
-        const sw_bin *bin = &model->bins[t->changed[i]];
-        bin_state *state = &t->bins[t->changed[i]];
-        const sw_seed *seeds = model->seeds + bin->first_seed;
-        if (state->held_seeds) {
-            size_t kept = 0;
-            for (size_t s = 0; s < bin->seed_count; s++)
-                if (!t->seed_held[bin->first_seed + s])
-                    t->remaining[kept++] = seeds[s];
-            seeds = t->remaining;
-            find_atoms(seeds, kept, model->two_sided, state);
-        }
-        t->laws[t->changed[i]] = sw_law_of(bin->size - state->held, seeds, state->seed_count);
-    }
-    return t->laws;
+    sw_weights_hold(&tail->weights, nodes, count);
+    return tail->weights.laws;
 }
 
 /* The target with its sign turned so that the upper tail is wanted. */
 typedef struct {
     double sign, observed, sd;
-    double rest_mean, rest_sd, rest_skew;
-    double ceiling; /* no contributor to the rest is larger */
+    sw_rest rest;
 } shape;
-
-static void set_rest(const sw_tail *t, shape *s, double mean, double variance, double ceiling)
-{
-    s->rest_mean = mean;
-    s->ceiling = ceiling;
-    s->rest_sd = MAX(sqrt(MAX(variance, 0)), 1e-9 * s->sd);
-    /* A sum of rare jumps has a skewness of about their size over its sd. */
-    double skew = 0.7 * ceiling * s->sign * t->weight_skew / s->rest_sd;
-    if (!t->model->two_sided && mean > 0) /* and it is never below 0 */
-        skew = MAX(skew, 2 * s->rest_sd / mean);
-    s->rest_skew = CLAMP(skew, 0.02, 6);
-    if (!t->model->two_sided)
-        s->rest_mean = MAX(mean, 2 * s->rest_sd / s->rest_skew);
-}
 
 /* What a member gives the target on average. Where a kernel is flat, only what a contributor has
  * above this moves the score. */
 static double usual_entry(const sw_tail *t, const sw_target *target)
 {
-    return t->model->two_sided ? 0 : target->mean / t->weight_sum;
+    return t->model->two_sided ? 0 : target->mean / t->weights.sum;
+}
+
+static double jump_of(double entry, double usual)
+{
+    return MAX(entry - usual, entry / 4);
 }
 
 /* A score so low that little is lost by counting from there. */
 static double origin_of(const sw_tail *t, const sw_target *target)
 {
     return t->model->two_sided ? target->mean : MAX(0, target->mean - 5 * sqrt(target->variance));
-}
-
-/* tail[j] = the chance that the rest reaches first + j step. */
-static void fill_rest(const shape *s, size_t count, double first, double step, double *tail)
-{
-    double z = (first - s->rest_mean) / s->rest_sd, rise = step / s->rest_sd;
-    SW_VECTOR(sw_null_gamma_tail)(count, z, rise, s->rest_skew, tail);
-    /* Where a few members of a lumpy rest make the whole score, no smooth curve can be trusted. */
-    for (size_t j = 0; s->rest_skew > 2 && s->observed < 6 * s->ceiling && j < count; j++)
-        tail[j] = sw_tail_bound(z + (double)j * rise, false);
 }
 
 /* Contributors that can move the score by `least` jump; the others join the rest. */
@@ -239,7 +109,7 @@ static void list_contributors(sw_tail *t, const sw_target *target, double least)
     uint32_t i = 0;
     for (; i < target->contributor_count && t->cells[i].value >= least; i++) {
         uint32_t index = t->model->bin_of[t->cells[i].node];
-        if (index == SW_NO_BIN || t->laws[index].variance == 0)
+        if (index == SW_NO_BIN || t->weights.laws[index].variance == 0)
             continue;
         bin_state *bin = &t->bins[index];
         if (bin->listed++ == 0) {
@@ -272,7 +142,7 @@ static shape find_shape(sw_tail *t, const sw_target *target, double fold)
     double mean = target->mean, variance = target->variance;
     for (size_t i = 0; i < t->touched_count; i++) {
         bin_state *bin = &t->bins[t->touched[i]];
-        const sw_law *law = &t->laws[t->touched[i]];
+        const sw_law *law = &t->weights.laws[t->touched[i]];
         const sw_span *span = &target->spans[t->touched[i]];
         double running = span->high[target->column + target->stride];
         double a = span->high[target->column] - span->low[target->column];
@@ -288,14 +158,16 @@ static shape find_shape(sw_tail *t, const sw_target *target, double fold)
             double lowered = t->model->seed_count < FEW_SEEDS || fold == 0
                                  ? usual
                                  : 3 * sqrt((squares - left * usual) / others);
-            bin->level = bin->seed_count > 1 ? usual : MAX(usual - lowered, 0);
+            bin->level =
+                t->weights.bins[t->touched[i]].seed_count > 1 ? usual : MAX(usual - lowered, 0);
             sum = left + bin->level * bin->listed;
             spread = squares + bin->level * bin->level * bin->listed - sum * sum * law->reciprocal;
         }
         mean -= (a - sum) * law->mean;
         variance -= (sw_spread(a, b, law->reciprocal, running) - spread) * law->variance;
     }
-    set_rest(t, &s, s.sign * mean, complete ? 0 : variance, MAX(ceiling - common, ceiling / 4));
+    s.rest = sw_rest_of(&t->weights, s.sign, mean, complete ? 0 : variance,
+                        jump_of(ceiling, common), 1e-9 * s.sd);
     return s;
 }
 
@@ -313,7 +185,7 @@ static void fit_to_seeds(const sw_tail *t, const shape *s, lattice *l)
     bool fitted = false;
     for (size_t i = 0; i < t->listed_end; i++) {
         uint32_t node = t->cells[i].node, seed = t->model->seed_of[node];
-        if (seed == SW_NO_NODE || t->laws[t->model->bin_of[node]].variance == 0)
+        if (seed == SW_NO_NODE || t->weights.laws[t->model->bin_of[node]].variance == 0)
             continue;
         double jump = s->sign * t->model->seeds[seed].weight *
                       (t->cells[i].value - t->bins[t->model->bin_of[node]].level);
@@ -326,11 +198,11 @@ static void fit_to_seeds(const sw_tail *t, const shape *s, lattice *l)
         fitted = true;
     }
     /* The rest is smooth where the truth moves in jumps: half of one is forgiven too. */
-    double excess = s->observed - jumps - s->rest_mean;
+    double excess = s->observed - jumps - s->rest.mean;
     if (t->model->two_sided && t->model->seed_count < FEW_SEEDS) /* a few jumps may also cancel */
-        excess = fabs(excess) + s->rest_sd;
+        excess = fabs(excess) + s->rest.sd;
     l->threshold =
-        s->observed - (0.25 + MIN(forgiven, 2)) * l->step - CLAMP(excess, 0, s->ceiling) / 2;
+        s->observed - (0.25 + MIN(forgiven, 2)) * l->step - CLAMP(excess, 0, s->rest.jump) / 2;
 }
 
 /* Adds one jump to the lattice in `in`, and returns where the result is. */
@@ -378,9 +250,9 @@ static double convolve(sw_tail *t, const sw_target *target, resolution r)
 {
     const shape found = find_shape(t, target, r.fold), *s = &found;
     size_t steps = r.steps;
-    double least = s->rest_mean - s->rest_sd * MIN(5, 2 / s->rest_skew), above = 0;
+    double least = sw_rest_floor(&s->rest), above = 0;
     if (t->model->two_sided) {
-        above = MAX(fabs(s->observed - s->rest_mean), s->sd);
+        above = MAX(fabs(s->observed - s->rest.mean), s->sd);
         least = MIN(least, s->observed) - above;
     }
     if (s->observed - least <= 1e-6 * s->sd)
@@ -388,25 +260,25 @@ static double convolve(sw_tail *t, const sw_target *target, resolution r)
     lattice l = {.step = (s->observed - least) / (double)(steps - 1), .at = steps - 1};
     l.span = sw_stride(steps + (size_t)(above / l.step));
     fit_to_seeds(t, s, &l);
-    fill_rest(s, l.span, l.threshold - (double)l.at * l.step, l.step, t->lattice[0] + MARGIN);
+    sw_rest_fill(&s->rest, s->observed, l.span, l.threshold - (double)l.at * l.step, l.step,
+                 t->lattice[0] + MARGIN);
 
     convolution c = {.tail = t, .span = l.span, .short_of = 1};
     for (size_t i = 0; i < t->touched_count; i++) {
         const bin_state *bin = &t->bins[t->touched[i]];
-        double each = t->laws[t->touched[i]].reciprocal;
+        const sw_bin_weights *drawn = &t->weights.bins[t->touched[i]];
+        double each = t->weights.laws[t->touched[i]].reciprocal;
         for (uint32_t left = bin->listed, k = bin->last; left > 0; left--, k = t->previous[k]) {
             double unit_steps = s->sign * (t->cells[k].value - bin->level) / l.step;
-            for (const atom *w = bin->atoms; w < bin->atoms + bin->atom_count; w++)
+            for (const sw_atom *w = drawn->atoms; w < drawn->atoms + drawn->atom_count; w++)
                 add_tap(&c, unit_steps * w->weight, each * w->count);
-            if (bin->seed_count > 1 || left == 1) /* one seed can be on one contributor only */
+            if (drawn->seed_count > 1 || left == 1) /* one seed can be on one contributor only */
                 finish_jump(&c);
         }
     }
     double p = c.passed + c.short_of * t->lattice[c.current][MARGIN + l.at];
-    if (p < 1e-30) { /* beyond float, the rest alone still reaches the end now and then */
-        double z = (l.threshold - s->rest_mean) / s->rest_sd, skew = s->rest_skew;
-        p += erfc((6 / skew * (cbrt(1 + skew * z / 2) - 1) + skew / 6) * M_SQRT1_2) / 2;
-    }
+    if (p < 1e-30) /* beyond float, the rest alone still reaches the end now and then */
+        p += sw_rest_far_tail(&s->rest, l.threshold);
     return t->model->two_sided ? 2 * p : p;
 }
 
@@ -427,12 +299,12 @@ static double glance(sw_tail *t, const sw_target *target)
         uint32_t index = t->model->bin_of[cell->node];
         if (index == SW_NO_BIN)
             continue;
-        const bin_state *bin = &t->bins[index];
+        const sw_bin_weights *bin = &t->weights.bins[index];
         if (count + bin->atom_count > ROOM)
             return -1;
-        for (const atom *w = bin->atoms; w < bin->atoms + bin->atom_count; w++) {
+        for (const sw_atom *w = bin->atoms; w < bin->atoms + bin->atom_count; w++) {
             double jump = (cell->value - common) * w->weight,
-                   chance = w->count * t->laws[index].reciprocal;
+                   chance = w->count * t->weights.laws[index].reciprocal;
             mean += chance * jump;
             variance += chance * jump * jump;
             twice += jump > 6 * step && jump < SW_GLANCE_STEPS * step ? chance * chance / 2 : 0;
@@ -442,11 +314,10 @@ static double glance(sw_tail *t, const sw_target *target)
     }
     if (variance > 1.25 * target->variance || (origin > 0 && target->mean - mean < origin))
         return -1;
-    shape s = {.sign = 1, .observed = target->observed, .sd = sqrt(target->variance)};
-    set_rest(t, &s, target->mean - mean, target->variance - variance,
-             MAX(target->contributors[i].value - common, target->contributors[i].value / 4));
+    sw_rest rest = sw_rest_of(&t->weights, 1, target->mean - mean, target->variance - variance,
+                              jump_of(target->contributors[i].value, common), 1e-9 * step);
     double tail[SW_GLANCE_STEPS]; /* point j stands for j steps, so one step is forgiven */
-    fill_rest(&s, SW_GLANCE_STEPS, origin, step, tail);
+    sw_rest_fill(&rest, target->observed, SW_GLANCE_STEPS, origin, step, tail);
     double p = SW_VECTOR(sw_null_poisson_tail)(size, rate, count, tail);
     return twice > p / 3 ? -1 : p;
 }

@@ -22,6 +22,9 @@ import harness  # noqa: E402
 import reference  # noqa: E402
 
 
+KERNELS = ["--kernel=laplacian:1", "--kernel=heat:0.1"]
+
+
 def parser(description):
     """Options for the network, and for an index of it that is already built."""
     options = argparse.ArgumentParser(description=description)

@@ -9,8 +9,6 @@ import reference
 import scipy.sparse
 import scipy.sparse.linalg
 
-KERNELS = ["--kernel=laplacian:1", "--kernel=heat:0.1"]
-
 
 def heat_by_scipy(network):
     generator = -0.1 * (scipy.sparse.diags(network.strength) - network.adjacency).tocsr()
@@ -25,7 +23,9 @@ def main():
     def peer(call, repeats):
         return common.median_seconds(call, (lists.draw(50) for _ in range(repeats)))
 
-    with common.index_of(options, *KERNELS) as index, tempfile.TemporaryDirectory() as folder:
+    with common.index_of(
+        options, *common.KERNELS
+    ) as index, tempfile.TemporaryDirectory() as folder:
         sparse = harness.build(options.network, Path(folder) / "sparse.swx", "--sparse")
         common.warm(index)
         with harness.Server(index, sparse) as server:

@@ -1,0 +1,90 @@
+"""Builds and queries on networks that nothing was tuned to, beside igraph. Name some, or get all."""
+
+import argparse
+import random
+import tempfile
+from pathlib import Path
+
+import common
+import harness
+import igraph
+import numpy as np
+import reference
+import scipy.sparse.linalg
+
+FILES = {
+    "yeast": "yeast/string_v12_physical_700.tsv.gz",
+    "biogrid-3": "human/biogrid_3.4.126_physical_symbols.tsv.gz",
+    "biogrid-4": "human/biogrid_4.4.232_all_symbols.tsv.gz",
+    "bionev": "human/string_bionev_ensp.tsv.gz",
+    "string": harness.STRING,
+}
+GENERATED = {"dense": (20000, 300), "large": (160000, 10)}  # nodes, and edges for each
+CASES = {name: (name, []) for name in [*FILES, *GENERATED] if name != "string"}
+CASES.update({f"restart-{r}": ("string", [f"--restart={r}"]) for r in (0.05, 0.9)})
+
+
+def edge_list(name, folder):
+    if name in FILES:
+        return harness.DATA / FILES[name]
+    random.seed(1)
+    edges = igraph.Graph.Barabasi(*GENERATED[name]).get_edgelist()
+    path = folder / f"{name}.tsv"
+    path.write_text("gene_a\tgene_b\n" + "".join(f"g{a}\tg{b}\n" for a, b in edges))
+    return path
+
+
+def z_error(server, network, seeds, restart):
+    """The largest error of z among some nodes, against rows that SciPy solves for."""
+    rows = server.call("net", seeds=seeds, limit=10**9)["results"]
+    y, bins = reference.scaled(network.vector(seeds), "rwr"), network.bins(seeds)
+    root = np.sqrt(network.strength)
+    walk = network.adjacency.multiply((1 - restart) / root).multiply(1 / root[:, None]).tocsr()
+    matrix, errors = scipy.sparse.identity(len(y)) - walk, []
+    for row in [row for row in rows[:2] + rows[:: len(rows) // 3] if row["z"] is not None]:
+        v = network.place[row["node"]]
+        solved, failed = scipy.sparse.linalg.cg(
+            matrix, restart * network.vector([row["node"]]), tol=1e-11, atol=0
+        )
+        entries, mean, variance = root[v] * solved / root, 0, 0
+        for members in (members[members != v] for members in bins):
+            size = len(members)
+            mean += entries[members].mean() * y[members].sum()
+            variance += size**2 * entries[members].var() * y[members].var() / max(size - 1, 1)
+        assert not failed
+        z = (entries @ y - mean) / np.sqrt(variance)
+        errors.append(abs(row["z"] - z) / max(1, abs(z)))
+    return max(errors)
+
+
+def time_case(title, path, flags, index):
+    seconds, peak_bytes = common.measure("build", path, "-o", index, *flags)
+    network = reference.Network.read(path)
+    lists = common.Lists(network)
+    print(
+        f"{title}: {len(network.names):,} nodes, {network.adjacency.nnz // 2:,} edges; built in "
+        f"{common.duration(seconds)} with {peak_bytes / 1e6:.0f} MB; {index.stat().st_size / 1e6:.0f} MB on disk"
+    )
+    common.warm(index)
+    with harness.Server(index) as server:
+        restart = server.call("net", seeds=lists.draw(5))["parameters"]["restart"]
+        walk = common.pagerank_seconds(network, repeats=7, restart=restart)
+        for size in (1, 50, 500, 5000):
+            if size < len(network.names) / 2:
+                requests = [{"seeds": lists.draw(size)} for _ in range(60 if size < 500 else 15)]
+                seconds = common.request_seconds(server, "net", requests)
+                common.report(f"  {size} seeds", seconds, "igraph PageRank", walk)
+        print(f"  z is within {z_error(server, network, lists.draw(50), restart):.0e} of SciPy's")
+
+
+def main():
+    options = argparse.ArgumentParser(description=__doc__)
+    options.add_argument("cases", nargs="*", metavar="|".join(CASES), default=list(CASES))
+    for title in options.parse_args().cases:
+        name, flags = CASES[title]
+        with tempfile.TemporaryDirectory(prefix="seedwalk-") as folder:
+            time_case(title, edge_list(name, Path(folder)), flags, Path(folder) / "net.swx")
+
+
+if __name__ == "__main__":
+    main()
