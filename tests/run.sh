@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs what is missing, compiles, and runs the unit tests and then the tests of the binary.
+# Installs what is missing, compiles, and runs the tests: of units, the binary and the visualizer.
 #   tests/run.sh [PYTEST ARGUMENT...]
 # Tests on real networks are skipped unless $SEEDWALK_DATA names their folder.
 set -eu
@@ -17,4 +17,5 @@ meson compile -C build
 status=0
 meson test -C build --print-errorlogs || status=1
 /usr/bin/python3 -m pytest -q --junitxml=build/pytest.junit.xml "$@" || status=1
+tests/browser/run.sh || status=1
 exit $status

@@ -13,7 +13,7 @@ const TYPES = {
   ".css": "text/css",
   ".svg": "image/svg+xml",
 };
-const STATIC = { "/": "index.html", "/icon.svg": "icon.svg" };
+const STATIC = { "/": "index.html", "/api": "reference/index.html", "/icon.svg": "icon.svg" };
 
 execFileSync(resolve(web, "install.sh"), ["build"], { stdio: "inherit" });
 const { build } = await import("esbuild");
@@ -29,7 +29,11 @@ const examples = exampleFiles.map((file) => ({
 
 const bundle = await build({
   absWorkingDir: web,
-  entryPoints: { app: "src/main.tsx" },
+  entryPoints: {
+    app: "src/main.tsx",
+    api: "src/reference/main.tsx",
+    style: "src/styles/index.css",
+  },
   outdir: "out",
   write: false,
   metafile: true,

@@ -1,48 +1,98 @@
 import { render } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { useRemote } from "./api/client";
+import type { Network } from "./api/replies";
+import { Await } from "./controls";
+import { count } from "./format";
+import { Header } from "./header";
+import { Form } from "./input/form";
+import { Workspace } from "./result/workspace";
+import { fromFragment } from "./share/link";
+import { DEFAULT_VIEW, type List, type Method, type State } from "./state";
 
-type Network = { name: string; title: string | null };
-type Reply = { detail?: string; results?: { node: string; z: number; q: number }[] };
+function Intro() {
+  return (
+    <>
+      <h2>Which genes lie close to yours?</h2>
+      <p>
+        Give a list of genes. Seedwalk finds the others that are closer to them in an interaction
+        network than chance allows, and shows why.
+      </p>
+    </>
+  );
+}
+
+function Visualizer({ networks }: { networks: [Network, ...Network[]] }) {
+  const [state, setState] = useState(() => fromFragment(location.hash));
+  const named = state.method.network;
+  const network = named ? networks.find(({ name }) => name === named) : networks[0];
+  const [editing, setEditing] = useState(false);
+  const ready = network && state.list.seeds !== "";
+
+  function run(list: List, method: Method) {
+    const { max_nodes, max_gap, tab, cutoff } = state.view;
+    const same = method.null === state.method.null && { cutoff, arranged_at: cutoff };
+    const view = { ...DEFAULT_VIEW, max_nodes, max_gap, tab, ...same };
+    setState({ ...state, list, method, view });
+    setEditing(false);
+  }
+  const change = (changed: Partial<State>) => setState((old) => ({ ...old, ...changed }));
+
+  if (ready && !editing)
+    return (
+      <>
+        <Header>
+          <b>{network.name}</b> {network.title ?? count(network.nodes, "gene")}
+        </Header>
+        <main>
+          <Workspace {...{ network, state, change }} onEdit={() => setEditing(true)} />
+        </main>
+      </>
+    );
+  return (
+    <>
+      <Header />
+      <main class="start">
+        <Intro />
+        {!network && (
+          <p class="problem" role="alert">
+            The link is for the network “{named}”, which this server does not have. Its genes are
+            below.
+          </p>
+        )}
+        <Form
+          networks={networks}
+          list={state.list}
+          method={state.method}
+          onRun={run}
+          onCancel={ready ? () => setEditing(false) : undefined}
+        />
+      </main>
+    </>
+  );
+}
 
 function App() {
-  const [networks, setNetworks] = useState<Network[]>([]);
-  const [reply, setReply] = useState<Reply>({});
-  useEffect(() => {
-    fetch("v1/networks").then(async (response) => setNetworks((await response.json()).networks));
-  }, []);
-  async function run(form: HTMLFormElement) {
-    const fields = new FormData(form);
-    const response = await fetch(`v1/networks/${fields.get("network")}/query`, {
-      method: "POST",
-      headers: { "Content-Type": "application/json" },
-      body: JSON.stringify({ seeds: fields.get("seeds") }),
-    });
-    setReply(await response.json());
-  }
+  const served = useRemote<{ networks: Network[] }>("v1/networks");
+  // A link that is pasted into the address bar does not load the page again.
+  const [visit, setVisit] = useState(0);
+  useEffect(() => addEventListener("hashchange", () => setVisit((last) => last + 1)), []);
+  const [first, ...rest] = served.data?.networks ?? [];
+  if (first) return <Visualizer key={visit} networks={[first, ...rest]} />;
   return (
-    <form
-      onSubmit={(event) => {
-        event.preventDefault();
-        run(event.currentTarget);
-      }}
-    >
-      <h1>Seedwalk</h1>
-      <select name="network" aria-label="Network">
-        {networks.map(({ name, title }) => (
-          <option key={name} value={name}>
-            {title ?? name}
-          </option>
-        ))}
-      </select>
-      <textarea name="seeds" aria-label="Your genes" />
-      <button type="submit">Find nearby genes</button>
-      <p role="alert">{reply.detail}</p>
-      <ol>
-        {reply.results?.map(({ node, z, q }) => (
-          <li key={node}>{`${node}: z = ${z}, q = ${q}`}</li>
-        ))}
-      </ol>
-    </form>
+    <>
+      <Header />
+      <main class="start">
+        <Intro />
+        <Await of={served} doing="Looking for networks">
+          {() => (
+            <p class="warning">
+              This server has no network yet. Make one with <code>seedwalk build</code>.
+            </p>
+          )}
+        </Await>
+      </main>
+    </>
   );
 }
 

@@ -1,0 +1,159 @@
+/** Real servers, a page that may log no error, and ways to look at what it has drawn. */
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { test as base, expect, type Page } from "@playwright/test";
+import axe from "axe-core";
+import type { Core } from "cytoscape";
+
+export { expect };
+
+const ROOT = resolve(__dirname, "../..");
+const SEEDWALK = resolve(ROOT, process.env.SEEDWALK ?? "build/seedwalk");
+
+export const example = (file: string) => readFileSync(join(ROOT, "examples/seeds", file), "utf8");
+export const REPAIR = example("dna_repair.txt");
+export const DEMO_GENES = [
+  ...new Set(
+    readFileSync(join(ROOT, "examples/demo.tsv"), "utf8")
+      .match(/^[A-Z]\S*\t\S+/gm)
+      ?.flatMap((edge) => edge.split("\t")),
+  ),
+];
+
+/** Names that mean something to a browser, an XML parser, a spreadsheet or a shell. */
+export const ODD_NAMES = ["<img onerror=alert(1)>", "=1+1", "$(touch ran)'`id`", "a&b]]>"];
+
+/** "demo", and "odd", which has odd names and aliases, and no gene sets or topology. */
+function buildIndexes(folder: string) {
+  const build = (name: string, ...args: string[]) =>
+    execFileSync(SEEDWALK, ["build", ...args, "-o", join(folder, `${name}.swx`)], {
+      cwd: ROOT,
+      stdio: "pipe",
+    });
+  build("demo", "examples/demo.tsv", "--gene-sets", "examples/demo.gmt", "--topology");
+  const ring = Array.from({ length: 30 }, (_, i) => `G${i}\tG${(i + 1) % 30}\n`);
+  const clique = ODD_NAMES.flatMap((a, i) =>
+    ["G0", ...ODD_NAMES.slice(0, i)].map((b) => `${b}\t${a}\n`),
+  );
+  const [network, aliases] = [join(folder, "odd.tsv"), join(folder, "aliases.tsv")];
+  writeFileSync(network, ["# title: <b>Odd</b> & true\n", ...ring, ...clique].join(""));
+  writeFileSync(aliases, "G3\tTWIN\nG9\tTWIN\nG5\tFIVE\n");
+  build("odd", network, "--aliases", aliases);
+}
+
+export async function serve(folder: string, env: Record<string, string> = {}) {
+  const server = spawn(SEEDWALK, ["serve", folder, "--port=0", "--quiet"], {
+    env: { ...process.env, ...env },
+    stdio: ["ignore", "pipe", "ignore"],
+  });
+  const [greeting] = await once(server.stdout, "data");
+  return {
+    url: /http:\/\/[^/]+\//.exec(String(greeting))?.[0] as string,
+    stop: () => server.kill() && once(server, "exit"),
+  };
+}
+
+type PerWorker = { indexes: string; server: string };
+
+export const test = base.extend<{ errors: string[] }, PerWorker>({
+  indexes: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from it
+    async ({}, use) => {
+      const folder = mkdtempSync(join(tmpdir(), "seedwalk-"));
+      buildIndexes(folder);
+      await use(folder);
+      rmSync(folder, { recursive: true });
+    },
+    { scope: "worker" },
+  ],
+  server: [
+    async ({ indexes }, use) => {
+      const { url, stop } = await serve(indexes);
+      await use(url);
+      await stop();
+    },
+    { scope: "worker" },
+  ],
+  baseURL: ({ server }, use) => use(server),
+  /** Must be empty at the end: a test that provokes an error takes it out. */
+  errors: [
+    async ({ context }, use) => {
+      const errors: string[] = [];
+      context.on("console", (line) => /error|warn/.test(line.type()) && errors.push(line.text()));
+      context.on("weberror", (failure) => errors.push(String(failure.error())));
+      context.on("dialog", (dialog) => errors.push(`dialog: ${dialog.message()}`));
+      context.on("request", (request) => {
+        if (!/^(blob:)?http:\/\/127\.0\.0\.1:/.test(request.url())) errors.push(request.url());
+      });
+      await use(errors);
+      expect(errors).toEqual([]);
+    },
+    { auto: true },
+  ],
+});
+
+export const button = (page: Page, name: string | RegExp) =>
+  page.getByRole("button", { name, exact: true });
+export const openTab = (page: Page, name: string) => page.getByRole("tab", { name }).click();
+export const rowNames = async (page: Page) =>
+  (await page.locator("tbody th").allTextContents()).map((text) => text.replace(/, [^,]*$/, ""));
+
+/** The figure's genes by name, once no reply is awaited. */
+export async function drawn(page: Page) {
+  await page.locator("[aria-busy=false] .graph canvas").first().waitFor();
+  return page.locator(".graph").evaluate((container) => {
+    const { cy } = (container as unknown as { _cyreg: { cy: Core } })._cyreg;
+    const genes = cy.nodes(".gene").map((node) => ({
+      name: node.id(),
+      at: { ...node.position() },
+      onScreen: node.renderedPosition(),
+      shape: node.style("shape") as string,
+      fill: node.data("fill") as string,
+      size: node.width(),
+      ringed: node.numericStyle("border-width") > 2,
+      chosen: node.hasClass("chosen"),
+    }));
+    return Object.fromEntries(genes.map((gene) => [gene.name, gene]));
+  });
+}
+
+export type Drawn = Awaited<ReturnType<typeof drawn>>;
+
+export const namesWhere = (genes: Drawn, wanted: (gene: Drawn[string]) => boolean = () => true) =>
+  Object.values(genes)
+    .filter(wanted)
+    .map(({ name }) => name)
+    .sort();
+
+/** Opens a result by its link. */
+export async function show(page: Page, seeds: string, rest: Record<string, string> = {}) {
+  await page.goto(`./#${new URLSearchParams({ network: "demo", seeds, ...rest })}`);
+  return drawn(page);
+}
+
+/** The server's own reply, past the page. */
+export async function ask(page: Page, analysis: string, data: object, network = "demo") {
+  const response = await page.request.post(`v1/networks/${network}/${analysis}`, { data });
+  expect(response.status()).toBe(200);
+  return response.json();
+}
+
+export async function expectAccessible(page: Page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() =>
+    (window as unknown as { axe: typeof axe }).axe.run({ resultTypes: ["violations"] }),
+  );
+  expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0]?.html}`)).toEqual([]);
+}
+
+/** Clicks a download, and returns the file as read_back.py reads it. */
+export async function download(page: Page, label: string) {
+  const [file] = await Promise.all([page.waitForEvent("download"), button(page, label).click()]);
+  const path = test.info().outputPath(file.suggestedFilename());
+  await file.saveAs(path);
+  const read = execFileSync("/usr/bin/python3", [join(__dirname, "read_back.py"), path]);
+  return { path, ...JSON.parse(String(read)) };
+}

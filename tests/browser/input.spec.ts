@@ -1,0 +1,202 @@
+import type { Page } from "@playwright/test";
+import {
+  ask,
+  button,
+  DEMO_GENES,
+  drawn,
+  expect,
+  expectAccessible,
+  namesWhere,
+  openTab,
+  REPAIR,
+  serve,
+  show,
+  test,
+} from "./fixtures";
+
+const FOLD_CHANGES: Record<string, number> = { IFIT1: 6, MX1: 5, ISG15: 4, OAS1: 0.5, MYC: -3 };
+
+/** As DESeq2 writes it: every gene, of which a few are significant and some were not tested. */
+const RESULTS = [
+  '"","baseMean","log2FoldChange","padj"',
+  ...DEMO_GENES.map((gene, i) => {
+    const change = FOLD_CHANGES[gene];
+    const padj = change ? 0.001 : i % 4 ? 0.7 : "NA";
+    return `"${gene}",${100 + i},${change ?? ((i % 11) - 5) / 10},${padj}`;
+  }),
+].join("\r\n");
+
+async function drop(page: Page, text: string) {
+  const dataTransfer = await page.evaluateHandle((content) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([content], "results.csv"));
+    return transfer;
+  }, text);
+  await page.getByLabel("Your genes").dispatchEvent("drop", { dataTransfer });
+}
+
+test("examples are offered for the network that has their genes", async ({ page }) => {
+  await page.goto("./");
+  await expect(page.getByText("not for research")).toBeVisible();
+  await expect(page.locator(".examples button")).toHaveCount(3);
+  await expect(button(page, "Find nearby genes")).toBeDisabled();
+  await page.getByText("How closeness is measured").click();
+  await expectAccessible(page);
+  await page.getByLabel("Network").selectOption("odd");
+  await expect(page.locator(".examples")).toBeHidden();
+  await page.getByLabel("Network").selectOption("demo");
+  await button(page, "DNA repair genes").click();
+  expect((await drawn(page)).RAD51?.shape).toBe("ellipse");
+  await expect(page.getByRole("banner")).toContainText("not for research");
+});
+
+test("unknown and ambiguous names are mended in place", async ({ page }) => {
+  await page.goto("./");
+  await page.getByLabel("Network").selectOption("odd");
+  await page.getByLabel("Your genes").fill("G1, TWIN, FIVE, G2O, XG2O");
+  await expect(page.getByText("2 of 5 names found")).toBeVisible();
+  await page.getByText("1 name was translated").click();
+  await expect(page.getByText("FIVE → G5")).toBeVisible();
+  await expectAccessible(page);
+  await button(page, "Use G9").click();
+  await expect(page.getByText("3 of 5 names found")).toBeVisible();
+  await button(page, "Find nearby genes").click();
+
+  await page.getByText("2 names are not used").click();
+  await page.getByLabel("Another name for G2O").fill("G20");
+  await expect(page.locator("datalist option[value=G20]")).toBeAttached();
+  await page.keyboard.press("Enter");
+  await expect(page.getByText("1 name is not used")).toBeVisible();
+  const seeds = namesWhere(await drawn(page), ({ shape }) => shape === "diamond");
+  expect(seeds).toEqual(["G1", "G20", "G5", "G9"]);
+  await button(page, "Change the list or method").click();
+  await expect(page.getByLabel("Your genes")).toHaveValue("G1, G9, FIVE, G20, XG2O");
+});
+
+test("a dropped results table is filtered, colours the nodes, and fits in a link", async ({
+  page,
+  context,
+}) => {
+  await page.goto("./");
+  await drop(page, RESULTS);
+  await expect(page.getByText("5 of 5 names found")).toBeVisible();
+  await button(page, "Add a condition").click();
+  await page.getByLabel("Column", { exact: true }).last().selectOption("log2FoldChange");
+  await page.getByLabel("Comparison").last().selectOption("abs");
+  await page.getByLabel("Value").last().fill("1");
+  await page.getByLabel("Weigh genes by").selectOption("log2FoldChange");
+  await expect(page.getByText("4 of 4 names found")).toBeVisible();
+  await expectAccessible(page);
+  await button(page, "Find nearby genes").click();
+
+  const expected = await ask(page, "subnetwork", {
+    seeds: RESULTS,
+    where: ["padj<0.05", "abs(log2FoldChange)>1"],
+    weight_column: "log2FoldChange",
+    background: "table",
+  });
+  const plain = await drawn(page);
+  expect(namesWhere(plain)).toEqual(
+    expected.nodes.map(({ node }: { node: string }) => node).sort(),
+  );
+  const best = expected.nodes.find(({ role }: { role: string }) => /hit|nearest/.test(role));
+  await expect(page.locator("tbody tr").first()).toContainText(best.z.toFixed(1));
+  const zs = (of: Page) => of.locator("tbody td:nth-child(4)").allTextContents();
+  const before = await zs(page);
+
+  await page.getByLabel("Colour by").selectOption("column:log2FoldChange");
+  await expect(page.getByRole("img", { name: "log2FoldChange, from −6 to 6" })).toBeVisible();
+  const coloured = await drawn(page);
+  expect([coloured.IFIT1?.fill, coloured.MYC?.fill]).toEqual(["#b2182b", "#92c5de"]);
+  expect(await zs(page)).toEqual(before);
+
+  await openTab(page, "Export");
+  const link = await page.getByLabel("Link to this view", { exact: true }).inputValue();
+  expect(link).not.toContain("baseMean");
+  const second = await context.newPage();
+  await second.goto(link);
+  await expect.poll(() => drawn(second)).toEqual(coloured);
+  await openTab(second, "Genes");
+  expect(await zs(second)).toEqual(before);
+});
+
+test("a UTF-16 file is read, and a workbook is refused with the remedy", async ({ page }) => {
+  await page.goto("./");
+  const open = (name: string, buffer: Buffer) =>
+    page.locator("[type=file]").setInputFiles({ name, mimeType: "text/plain", buffer });
+  await open("list.txt", Buffer.from(`\ufeff${REPAIR}`, "utf16le"));
+  await expect(page.getByText("12 of 12 names found")).toBeVisible();
+  await open("list.xlsx", Buffer.from("PK\x03\x04\0\0"));
+  await expect(page.getByRole("alert")).toContainText("save it as CSV");
+});
+
+test("the method's choices reach the server", async ({ page }) => {
+  await show(page, REPAIR);
+  await button(page, "Change the list or method").click();
+  await page.getByText("How closeness is measured").click();
+  await page.getByLabel("Closeness").selectOption({ label: "Network propagation" });
+  await page.getByLabel("Test", { exact: true }).selectOption("paper");
+  await page.getByLabel("Genes in random lists are").selectOption("uniform");
+  await page.getByLabel("and are drawn from").selectOption("list");
+  const background = DEMO_GENES.slice(0, 300).join("\n");
+  await page.getByLabel("Background genes").fill(background);
+  await button(page, "Find nearby genes").click();
+  const fields = { measure: "propagation", null: "paper", bins: "uniform", background };
+  const { results } = await ask(page, "query", { seeds: REPAIR, ...fields });
+  await expect(page.locator("tbody tr").first()).toContainText(results[0].z.toFixed(1));
+  await expect(page.getByLabel("z threshold")).toHaveAttribute("aria-valuetext", "3.45");
+
+  await button(page, "Change the list or method").click();
+  await page.getByText("How closeness is measured").click();
+  await page.getByLabel("Closeness").selectOption("betweenness");
+  await button(page, "Find nearby genes").click();
+  await expect(page.getByRole("heading", { level: 2 })).toContainText("by score, with no test");
+  await expect(page.getByRole("slider")).toHaveCount(0);
+});
+
+test("a list without a known gene, and a link to an absent network, keep the list", async ({
+  page,
+}) => {
+  await page.goto("./#network=mouse&seeds=Nope");
+  await expect(page.getByRole("alert")).toContainText("“mouse”, which this server does not have");
+  await button(page, "Find nearby genes").click();
+  await expect(page.getByText("0 of 1 name found")).toBeVisible();
+  await expect(page.getByLabel("Another name for Nope")).toBeVisible();
+});
+
+test("waiting, a lost server and a refusal are each said", async ({ page, errors }) => {
+  let release = () => {};
+  const held = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  await page.route("**/subnetwork", (route) => held.then(() => route.abort()), { times: 1 });
+  await page.goto("./#seeds=BRCA1,BRCA2");
+  await expect(page.getByText("Walking the network")).toBeVisible();
+  release();
+  await expect(page.getByRole("alert")).toContainText("cannot be reached");
+  await button(page, "Try again").click();
+  expect(await drawn(page)).toHaveProperty("BRCA1");
+
+  await page.goto("./#seeds=NOPE");
+  await expect(page.getByRole("alert")).toContainText("NOPE");
+  await button(page, "Change the list or method").click();
+  await expect(page.getByLabel("Your genes")).toHaveValue("NOPE");
+  expect(errors.splice(0)).toEqual([
+    expect.stringMatching("ERR_FAILED"),
+    expect.stringMatching("422"),
+  ]);
+});
+
+test("a link to a private server survives the login", async ({ page, indexes }) => {
+  const token = "a-token-for-this-test-only";
+  const { url, stop } = await serve(indexes, { SEEDWALK_TOKEN: token });
+  try {
+    await page.goto(`${url}#seeds=BRCA1,BRCA2`);
+    await page.getByLabel("Token").fill(token);
+    await button(page, "Log in").click();
+    expect(await drawn(page)).toHaveProperty("BRCA2");
+    await page.close();
+  } finally {
+    await stop();
+  }
+});

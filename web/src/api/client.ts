@@ -1,0 +1,89 @@
+import { useEffect, useState } from "preact/hooks";
+import { sentence } from "../format";
+import type { Replies } from "./replies";
+
+export type Fields = Record<string, unknown>;
+/** A network, and the fields that every analysis of one result shares. */
+export type Request = { network: string; fields: Fields };
+
+export class Failure extends Error {
+  constructor(
+    message: string,
+    readonly status = 0,
+  ) {
+    super(message);
+  }
+}
+
+/** Addresses are relative, so that the page works below any path of a proxy. */
+export const route = (network: string, rest: string) =>
+  `v1/networks/${encodeURIComponent(network)}/${rest}`;
+
+/** POSTs `body`, or GETs without one. Rejects with a Failure in the server's own words. */
+export async function send(path: string, body?: Fields, signal?: AbortSignal): Promise<Response> {
+  const post = body && {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(body),
+  };
+  const response = await fetch(path, { ...post, signal }).catch(() => {
+    throw new Failure("The server cannot be reached. Check that it is still running.");
+  });
+  if (response.ok) return response;
+  const problem = await response.json().catch(() => ({}));
+  const detail = problem.detail ?? `the server answered with status ${response.status}`;
+  throw new Failure(sentence(detail), response.status);
+}
+
+export type Remote<T> = {
+  /** The latest reply, which stays while the next is on its way. */
+  data?: T;
+  failure?: Failure;
+  loading: boolean;
+  retry: () => void;
+};
+
+/** Follows the reply to a request; a null path asks nothing. `shared` may be megabytes and is
+ * compared by identity, `own` by value. */
+export function useRemote<T>(path: string | null, shared?: Fields, own?: Fields): Remote<T> {
+  const [attempt, setAttempt] = useState(0);
+  const [last, setLast] = useState<{ data?: T; failure?: Failure; key?: unknown[] }>({});
+  const key = [path, shared, JSON.stringify(own), attempt];
+  useEffect(() => {
+    if (path === null) return setLast({});
+    const control = new AbortController();
+    send(path, (shared || own) && { ...shared, ...own }, control.signal)
+      .then((response) => response.json())
+      .then(
+        (data) => ({ data }),
+        (failure) => ({ failure }),
+      )
+      .then((outcome) => control.signal.aborted || setLast({ ...outcome, key }));
+    return () => control.abort();
+  }, key);
+  const loading = path !== null && !key.every((part, i) => part === last.key?.[i]);
+  return {
+    data: path === null ? undefined : last.data,
+    failure: loading ? undefined : last.failure,
+    loading,
+    retry: () => setAttempt(attempt + 1),
+  };
+}
+
+export function useAnalysis<A extends keyof Replies>(
+  analysis: A,
+  request: Request | null,
+  own?: Fields,
+): Remote<Replies[A]> {
+  return useRemote(request && route(request.network, analysis), request?.fields, own);
+}
+
+/** `value`, once it has stopped changing for `milliseconds`. */
+export function useSettled<T>(value: T, milliseconds: number): T {
+  const [settled, setSettled] = useState(value);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(value), milliseconds);
+    return () => clearTimeout(timer);
+  }, [value, milliseconds]);
+  return milliseconds === 0 ? value : settled;
+}

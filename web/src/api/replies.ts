@@ -1,0 +1,161 @@
+/** The parts of the server's replies that the page reads; docs/api.md has them all. */
+export type Maybe = number | null;
+
+export type NetworkName = {
+  name: string;
+  title?: string | null;
+  nodes: number;
+  edges: number;
+  checksum: string;
+};
+
+export type Topology = { alpha: number[]; beta: number[]; node_measures: string[] };
+
+/** A node's or a pair's measures at one scale. */
+export type Scaled = Record<string, Maybe> & { node: string; beta: number };
+
+export type Spread = { of: "nodes" | "edges"; measure: string; beta: number } & Record<
+  "q05" | "q25" | "median" | "q75" | "q95",
+  Maybe
+>;
+
+export type Network = NetworkName & {
+  built_by: string;
+  kernels: { measure: string }[];
+  gene_sets: Record<string, number>;
+  classes: Record<string, unknown>;
+  report: { file?: string };
+  topology?: Topology | null;
+};
+
+export type Found = { node: string; alias: string | null; description: string | null };
+
+export type Entry = {
+  input: string;
+  status: "matched" | "alias" | "duplicate" | "ambiguous" | "not_in_network" | "unknown";
+  node: string | null;
+  candidates?: string[];
+  weight?: number;
+};
+
+export const isUsed = ({ status }: Entry) => status === "matched" || status === "alias";
+
+export type Parameters = {
+  measure: string;
+  restart: Maybe;
+  gamma: Maybe;
+  time: Maybe;
+  null: string;
+  bins: string;
+  min_bin_size: number;
+  fdr: number;
+  z_threshold: number;
+  draws: Maybe;
+  rng_seed: number;
+  max_gap: number;
+};
+
+type Reply<Summary> = {
+  network: NetworkName;
+  parameters: Parameters;
+  seeds: Entry[];
+  summary: Summary & { seeds_used: number };
+  warnings: string[];
+};
+
+export type Test = { score: number; expected: Maybe; z: Maybe; p: Maybe };
+export type Call = Test & { q: Maybe; significant: boolean | null };
+export type Gene = Call & {
+  node: string;
+  degree: number;
+  seed: boolean;
+  description?: string | null;
+};
+export type Role = "seed" | "hit" | "connector" | "nearest";
+export type Member = Gene & { role: Role; module: Maybe };
+export type Edge = { source: string; target: string; weight: number };
+type Tally = { seeds: number; hits: number; connectors: number };
+
+export type Subnetwork = Reply<{
+  ranked: number;
+  significant: Maybe;
+  shown: Tally & { nearest: number };
+  left_out: Tally;
+}> & {
+  modules: { module: number; size: number; gene_set: string | null }[];
+  nodes: Member[];
+  edges: Edge[];
+};
+
+export type Histogram = {
+  draws: number;
+  observed: number;
+  scale: "linear" | "log";
+  edges: number[];
+  counts: number[];
+};
+
+export type GeneSet = Call & {
+  library: string;
+  set: string;
+  size: number;
+  overlap: number;
+  overlap_q: Maybe;
+  members?: string[];
+};
+
+export type NearBoth = {
+  node: string;
+  seeds_z: Maybe;
+  other_z: Maybe;
+  q: Maybe;
+  significant: boolean | null;
+};
+
+export type HeldOut = { node: string; degree: number; rank_by_score: number; rank_by_z: Maybe };
+
+export type Reading = Reply<{ table: boolean }> & {
+  columns?: string[] | null;
+  nodes: string[];
+  values: Record<string, Maybe[]>;
+};
+
+export type Replies = {
+  parse: Reading;
+  query: Reply<{ ranked: number }> & { results: Gene[] };
+  subnetwork: Subnetwork;
+  explain: Reply<unknown> & {
+    node: Gene;
+    contributions: { seed: string; contribution: number; share: number; distance: Maybe }[];
+    paths: { seed: string; count: number; paths: string[][] }[];
+    null: Histogram | null;
+  };
+  enrich: Reply<{ sets: number; significant: Maybe; overlap_significant: number }> & {
+    results: GeneSet[];
+  };
+  compare: Reply<{ other_used: number; significant: Maybe }> & {
+    other: Entry[];
+    proximity: (Test & { from: "seeds" | "other" })[];
+    overlap: { count: number; expected: number; p: number; nodes: string[] };
+    results: NearBoth[];
+  };
+  validate: Reply<{
+    held_out: number;
+    ranked: number;
+    auc_by_score: number;
+    auc_by_z: Maybe;
+    median_rank_by_score: number;
+    median_rank_by_z: Maybe;
+  }> & { coherence: (Test & { draws: number }) | null; results: HeldOut[] };
+};
+
+/** A numeric column by gene. A gene with several rows has the first value that is there. */
+export function columnValues(reading: Reading | undefined, column = ""): Map<string, number> {
+  const values = new Map<string, number>();
+  const cells = reading && Object.hasOwn(reading.values, column) ? reading.values[column] : [];
+  cells?.forEach((value, row) => {
+    const node = reading?.nodes[row] as string;
+    if (value !== null && !values.has(node)) values.set(node, value);
+  });
+  return values;
+}

@@ -1,0 +1,151 @@
+import cytoscape, { type Core } from "cytoscape";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { edgeId, elementsOf, STYLE } from "./elements";
+import { Legend } from "./legend";
+import type { Scene } from "./scene";
+
+const PADDING = 10;
+const LARGEST_FIT = 1.4;
+const ZOOM_STEP = 1.4;
+const PAN_STEP = 60;
+const ARROWS: Record<string, [number, number]> = {
+  ArrowLeft: [1, 0],
+  ArrowRight: [-1, 0],
+  ArrowUp: [0, 1],
+  ArrowDown: [0, -1],
+};
+
+type Props = {
+  scene: Scene;
+  /** A gene, or the ends of an edge. */
+  selected: string[];
+  /** Runs of genes whose edges are drawn out. */
+  paths: string[][];
+  onSelect: (selected: string[]) => void;
+  onMove: (gene: string, x: number, y: number) => void;
+};
+
+/** Brings the graph in line with the scene, touching only what differs. */
+function update(cy: Core, scene: Scene) {
+  const wanted = new Map(elementsOf(scene).map((element) => [element.data.id, element]));
+  cy.batch(() => {
+    cy.remove(cy.elements().filter((old) => !wanted.has(old.id()) || old.is(".island, .caption")));
+    for (const old of cy.elements().toArray()) {
+      const { data, position } = wanted.get(old.id()) as cytoscape.ElementDefinition;
+      if (Object.entries(data).some(([name, value]) => old.data(name) !== value)) old.data(data);
+      if (position && old.isNode()) old.position(position);
+      wanted.delete(old.id());
+    }
+    cy.add([...wanted.values()]);
+  });
+}
+
+export function Canvas(props: Props) {
+  const { scene, selected, paths } = props;
+  const container = useRef<HTMLDivElement>(null);
+  const core = useRef<Core>(undefined);
+  const latest = useRef(props);
+  latest.current = props;
+  /** The whole figure is kept in sight until the user zooms or pans. */
+  const roaming = useRef(false);
+
+  function fit() {
+    const cy = core.current as Core;
+    const { x, y, width, height } = latest.current.scene.frame;
+    const room = [(cy.width() - 2 * PADDING) / width, (cy.height() - 2 * PADDING) / height];
+    const zoom = Math.max(cy.minZoom(), Math.min(LARGEST_FIT, ...room));
+    cy.viewport({ zoom, pan: { x: cy.width() / 2 - zoom * x, y: cy.height() / 2 - zoom * y } });
+    roaming.current = false;
+  }
+
+  function zoomBy(factor: number) {
+    const cy = core.current as Core;
+    const renderedPosition = { x: cy.width() / 2, y: cy.height() / 2 };
+    cy.zoom({ level: cy.zoom() * factor, renderedPosition });
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    const [x, y] = ARROWS[event.key] ?? [];
+    if (x === undefined || y === undefined) return;
+    event.preventDefault();
+    core.current?.panBy({ x: x * PAN_STEP, y: y * PAN_STEP });
+  }
+
+  useLayoutEffect(() => {
+    const cy = cytoscape({
+      container: container.current,
+      style: STYLE,
+      layout: { name: "preset" },
+      minZoom: 0.05,
+      maxZoom: 5,
+      autounselectify: true,
+      boxSelectionEnabled: false,
+    });
+    core.current = cy;
+    cy.on("tap", ({ target }) => {
+      if (target === cy) latest.current.onSelect([]);
+      else if (target.isNode()) latest.current.onSelect([target.id()]);
+      else latest.current.onSelect([target.source().id(), target.target().id()]);
+    });
+    cy.on("dragfree", ".gene", ({ target }) =>
+      latest.current.onMove(target.id(), target.position("x"), target.position("y")),
+    );
+    cy.on("mouseover mouseout", ".gene", ({ type }) =>
+      container.current?.classList.toggle("pointing", type === "mouseover"),
+    );
+    cy.on("viewport", () => {
+      roaming.current = true;
+    });
+    cy.on("resize", () => roaming.current || fit());
+    return () => cy.destroy();
+  }, []);
+
+  useLayoutEffect(() => {
+    update(core.current as Core, scene);
+    if (!roaming.current) fit();
+  }, [scene]);
+
+  useLayoutEffect(() => {
+    const cy = core.current as Core;
+    const steps = [selected, ...paths].flatMap((run) =>
+      run.slice(1).map((gene, i) => edgeId(gene, run[i] as string)),
+    );
+    cy.batch(() => {
+      cy.$(".chosen").removeClass("chosen");
+      for (const id of [...selected, ...steps]) cy.getElementById(id).addClass("chosen");
+    });
+  }, [scene, selected, paths]);
+
+  useLayoutEffect(() => {
+    const cy = core.current as Core;
+    const gene = cy.getElementById(selected[0] ?? "");
+    if (gene.empty() || !roaming.current) return;
+    const [{ x, y }, seen] = [gene.position(), cy.extent()];
+    if (x < seen.x1 || x > seen.x2 || y < seen.y1 || y > seen.y2) cy.center(gene);
+  }, [selected]);
+
+  return (
+    <>
+      <div
+        ref={container}
+        class="graph"
+        role="img"
+        aria-label={`Network of ${scene.marks.length} genes and ${scene.lines.length} interactions. The table lists its genes.`}
+      />
+      <div class="row foot">
+        <Legend keys={scene.keys} />
+        <div class="zoom" role="toolbar" aria-label="Zoom; arrow keys pan" onKeyDown={onKeyDown}>
+          <button type="button" aria-label="Zoom in" onClick={() => zoomBy(ZOOM_STEP)}>
+            +
+          </button>
+          <button type="button" aria-label="Zoom out" onClick={() => zoomBy(1 / ZOOM_STEP)}>
+            −
+          </button>
+          <button type="button" onClick={fit}>
+            Fit
+          </button>
+        </div>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,100 @@
+import type { Reading } from "../api/replies";
+import { type Option, Select } from "../controls";
+import type { Change, List } from "../state";
+
+const TESTS: Option[] = [
+  ["<", "is below"],
+  [">", "is above"],
+  ["abs", "is beyond ±"],
+  ["=", "equals"],
+];
+
+type Condition = { column: string; test: string; value: string };
+
+const spell = ({ column, test, value }: Condition) =>
+  test === "abs" ? `abs(${column})>${value}` : column + test + value;
+
+export function unspell(text: string): Condition {
+  const [, inner, outer, test = "<", value = ""] =
+    /^(?:abs\((.*)\)|(.*))([<>=])([^<>=]*)$/s.exec(text) ?? [];
+  return { column: inner ?? outer ?? text, test: inner === undefined ? test : "abs", value };
+}
+
+/** The usual condition for a table with adjusted p-values, if some of its rows fail it. */
+export function suggestCondition({ values }: Reading): string | undefined {
+  const adjusted = /^(padj|p.?adjust(ed)?|adj.?p.?val(ue)?|fdr|q.?val(ue)?|p.val.adj)$/i;
+  const column = Object.keys(values).find((name) => adjusted.test(name));
+  if (column && values[column]?.some((p) => p === null || p >= 0.05)) return `${column}<0.05`;
+}
+
+type Props = { list: List; columns: string[]; numeric: string[]; onChange: Change<List> };
+
+/** How a table is read: which rows are seeds, and where their names and weights are. */
+export function Columns({ list, columns, numeric, onChange }: Props) {
+  const named = (names: string[]) => names.filter(Boolean).map((name): Option => [name, name]);
+  const replace = (at: number, ...by: string[]) =>
+    onChange({ where: list.where.flatMap((text, i) => (i === at ? by : text)) });
+  const first = spell({ column: numeric[0] ?? columns[0] ?? "", test: ">", value: "0" });
+  return (
+    <fieldset class="columns">
+      <legend>{list.where.length > 0 ? "Use the rows where" : "Every row is used"}</legend>
+      {list.where.map(unspell).map((condition, i) => {
+        const edit: Change<Condition> = (change) => replace(i, spell({ ...condition, ...change }));
+        return (
+          <div class="condition" key={i}>
+            <Select
+              bare
+              label="Column"
+              value={condition.column}
+              options={named(columns)}
+              onChange={(column) => edit({ column })}
+            />
+            <Select
+              bare
+              label="Comparison"
+              value={condition.test}
+              options={TESTS}
+              onChange={(test) => edit({ test })}
+            />
+            <input
+              aria-label="Value"
+              value={condition.value}
+              onInput={(event) => edit({ value: event.currentTarget.value })}
+            />
+            <button type="button" aria-label="Remove this condition" onClick={() => replace(i)}>
+              ×
+            </button>
+          </div>
+        );
+      })}
+      <button type="button" onClick={() => onChange({ where: [...list.where, first] })}>
+        Add a condition
+      </button>
+      <div class="pair">
+        <Select
+          label="Gene names are in"
+          value={list.id_column}
+          options={[["", "Find the column"], ...named(columns)]}
+          onChange={(id_column) => onChange({ id_column })}
+        />
+        <Select
+          label="Weigh genes by"
+          value={list.weight_column}
+          options={[["", "Nothing"], ...named(numeric)]}
+          onChange={(weight_column) => onChange({ weight_column })}
+        />
+        {list.weight_column && (
+          <Select
+            label="Take weights"
+            value={list.weight_transform}
+            options={[
+              ["none", "As they are"],
+              ["neg_log10", "As −log10, for p-values"],
+            ]}
+            onChange={(weight_transform) => onChange({ weight_transform })}
+          />
+        )}
+      </div>
+    </fieldset>
+  );
+}

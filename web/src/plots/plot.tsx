@@ -1,0 +1,85 @@
+import type { ComponentChildren } from "preact";
+import { number } from "../format";
+
+export type Axis = { label: string; low: number; high: number; log?: boolean };
+export type Scale = (value: number) => number;
+
+const MARGIN = { left: 54, right: 16, top: 18, bottom: 36 };
+const TICKS = 4;
+
+/** The axis that just holds the values; a log axis leaves out those that are not positive. */
+export function axisOver(label: string, values: number[], log = false): Axis {
+  const usable = values.filter((value) => Number.isFinite(value) && (!log || value > 0));
+  const low = usable.reduce((a, b) => Math.min(a, b), usable[0] ?? 1);
+  const high = usable.reduce((a, b) => Math.max(a, b), low);
+  return { label, log, low, high: high > low ? high : low + (Math.abs(low) || 1) };
+}
+
+function ticks({ low, high, log }: Axis): number[] {
+  const multiples = (from: number, to: number, step: number) =>
+    Array.from(
+      { length: Math.floor(to / step + 1e-9) - Math.ceil(from / step - 1e-9) + 1 },
+      (_, i) => (Math.ceil(from / step - 1e-9) + i) * step,
+    );
+  if (log) {
+    const [from, to] = [Math.log10(low), Math.log10(high)];
+    const powers = multiples(from, to, Math.ceil((to - from) / (TICKS + 1)));
+    return powers.length > 1 ? powers.map((power) => 10 ** power) : [low, high];
+  }
+  const rough = (high - low) / (TICKS + 1);
+  const unit = 10 ** Math.floor(Math.log10(rough));
+  return multiples(low, high, unit * ([1, 2, 5].find((step) => step * unit >= rough) ?? 10));
+}
+
+function scale({ low, high, log }: Axis, from: number, to: number): Scale {
+  const f = log ? Math.log : (value: number) => value;
+  return (value) => {
+    const place = (f(Math.max(low, Math.min(high, value))) - f(low)) / (f(high) - f(low));
+    return Math.round(10 * (from + place * (to - from))) / 10;
+  };
+}
+
+type Props = {
+  /** What the plot shows, for those who cannot see it. */
+  summary: string;
+  x: Axis;
+  y: Axis;
+  width?: number;
+  height?: number;
+  children: (x: Scale, y: Scale) => ComponentChildren;
+};
+
+/** Two axes, and between them whatever is drawn with their scales. */
+export function Plot({ summary, x, y, width = 400, height = 190, children }: Props) {
+  const [left, right] = [MARGIN.left, width - MARGIN.right];
+  const [top, bottom] = [MARGIN.top, height - MARGIN.bottom];
+  const [toX, toY] = [scale(x, left, right), scale(y, bottom, top)];
+  return (
+    <svg class="plot" role="img" aria-label={summary} viewBox={`0 0 ${width} ${height}`}>
+      {ticks(y).map((tick) => (
+        <g key={tick}>
+          <path class="grid" d={`M${left} ${toY(tick)}H${right}`} />
+          <text x={left - 5} y={toY(tick) + 4} text-anchor="end">
+            {number(tick, 4)}
+          </text>
+        </g>
+      ))}
+      {ticks(x).map((tick) => (
+        <g key={tick}>
+          <path class="axis" d={`M${toX(tick)} ${bottom}v4`} />
+          <text x={toX(tick)} y={bottom + 16} text-anchor="middle">
+            {number(tick, 2)}
+          </text>
+        </g>
+      ))}
+      {children(toX, toY)}
+      <path class="axis" d={`M${left} ${bottom}H${right}`} />
+      <text class="name" x={(left + right) / 2} y={height - 4} text-anchor="middle">
+        {x.label}
+      </text>
+      <text class="name" x={0} y={10}>
+        {y.label}
+      </text>
+    </svg>
+  );
+}

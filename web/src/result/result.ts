@@ -1,0 +1,134 @@
+import { useMemo, useRef } from "preact/hooks";
+import { type Remote, type Request, useAnalysis, useRemote } from "../api/client";
+import { columnValues, isUsed, type Network, type Scaled, type Subnetwork } from "../api/replies";
+import { follow, layOut } from "../figure/places";
+import type { Values } from "../figure/scales";
+import { compose, type Highlight } from "../figure/scene";
+import { setName } from "../format";
+import { measureName, scaleOf, topologyRoute } from "../panels/scales";
+import {
+  colourColumn,
+  cutoffFields,
+  graphFields,
+  listFields,
+  otherFields,
+  type State,
+  sharedFields,
+} from "../state";
+
+const ALL = 1e9;
+const MOST_SETS = 5000;
+
+/** The subnetwork at the chosen cutoff, in the places of the one that was laid out. */
+function useGraph(request: Request, { method, view }: State) {
+  const first = useAnalysis("subnetwork", request, graphFields(method, view, view.arranged_at));
+  const slid = view.cutoff !== view.arranged_at;
+  const later = useAnalysis("subnetwork", slid ? request : null, graphFields(method, view));
+  const firstPlaces = useMemo(() => first.data && layOut(first.data), [first.data]);
+
+  // What is drawn stays until both replies are there.
+  const remote: Remote<Subnetwork> = slid && !first.failure ? later : first;
+  const loading = first.loading || later.loading;
+  const drawn = useRef({ graph: remote.data, firstPlaces });
+  if (!loading) drawn.current = { graph: remote.data, firstPlaces };
+  const { graph, firstPlaces: kept } = drawn.current;
+  const places = useMemo(
+    () => graph && kept && follow(kept, graph, view.moved),
+    [graph, kept, view.moved],
+  );
+  return { remote: { ...remote, data: graph, loading }, places };
+}
+
+/** The chosen topological measure of each drawn gene, at the chosen scale. */
+function useTopology(network: Network, { view }: State, graph?: Subnetwork) {
+  const { alpha, beta } = scaleOf(network, view);
+  const asked = network.topology && view.topology && graph;
+  const nodes = graph?.nodes.map(({ node }) => node);
+  const path = asked ? topologyRoute(network) : null;
+  const remote = useRemote<{ results: Scaled[] }>(path, undefined, { nodes, alpha });
+  const values = useMemo((): Values | undefined => {
+    if (!remote.data) return undefined;
+    const byGene = new Map<string, number>();
+    for (const row of remote.data.results) {
+      const value = row[view.topology];
+      if (Math.abs(row.beta / beta - 1) < 1e-6 && typeof value === "number")
+        byGene.set(row.node, value);
+    }
+    return { name: measureName(view.topology, beta), byGene };
+  }, [remote.data, view.topology, beta]);
+  return { remote, values };
+}
+
+/** Every reply that the current state calls for, and the figure that they make. */
+export function useResult(network: Network, state: State) {
+  const { list, method, view, other } = state;
+  const request = useMemo(
+    () => ({ network: network.name, fields: sharedFields(list, method) }),
+    [network, list, method],
+  );
+  const cutoff = cutoffFields(method, view.cutoff);
+  const { remote: subnetwork, places } = useGraph(request, state);
+  const graph = subnetwork.data;
+  const when = (wanted: unknown) => (wanted ? request : null);
+
+  const listed = useMemo(() => ({ ...request, fields: listFields(list) }), [request]);
+  const reading = useAnalysis("parse", graph ? listed : null);
+  const explanation = useAnalysis("explain", when(view.selected.length === 1), {
+    ...cutoff,
+    node: view.selected[0],
+  });
+  const hasSets = Object.keys(network.gene_sets).length > 0;
+  const pathways = useAnalysis(
+    "enrich",
+    when(hasSets && (view.tab === "pathways" || view.pathway.length > 0)),
+    { members: "all", limit: MOST_SETS },
+  );
+  const compared = useMemo(
+    () => ({ ...request, fields: { ...request.fields, ...otherFields(other) } }),
+    [request, other],
+  );
+  const comparison = useAnalysis("compare", other.genes.length > 0 ? compared : null, {
+    ...cutoff,
+    limit: 2000,
+  });
+  const ranking = useAnalysis("query", when(view.tab === "checks" || view.rows === "all"), {
+    ...cutoff,
+    include: "all",
+    limit: ALL,
+  });
+  const topology = useTopology(network, state, graph);
+
+  const highlight = useMemo((): Highlight | undefined => {
+    const [library, name] = view.pathway;
+    const set = pathways.data?.results.find((row) => row.library === library && row.set === name);
+    if (set) return { label: setName(set.set), genes: new Set(set.members) };
+    const { other: second, results } = comparison.data ?? {};
+    const genes = (rows: { node: string | null }[]) => new Set(rows.flatMap((r) => r.node ?? []));
+    if (second && view.marked === "other")
+      return { label: "In the second list", genes: genes(second.filter(isUsed)) };
+    if (results && view.marked === "both")
+      return { label: "Close to both lists", genes: genes(results.filter((r) => r.significant)) };
+  }, [view.pathway, view.marked, pathways.data, comparison.data]);
+
+  const column = colourColumn(view);
+  const table = column === undefined ? undefined : reading.data;
+  const colour = useMemo((): Values | undefined => {
+    if (table && column) return { name: column, byGene: columnValues(table, column) };
+    if (view.colour !== "z") return undefined;
+    const pairs = graph?.nodes.flatMap(({ node, z }) => (z === null ? [] : [[node, z] as const]));
+    return { name: "z", byGene: new Map(pairs) };
+  }, [view.colour, table, graph]);
+
+  const scene = useMemo(() => {
+    const scaled = topology.values && { [view.topology_as]: topology.values };
+    return graph && places && compose(graph, places, { colour, highlight, ...scaled });
+  }, [graph, places, colour, highlight, topology.values, view.topology_as]);
+
+  return {
+    ...{ network, state, request, scene, colour },
+    ...{ subnetwork, reading, explanation, pathways, comparison, ranking },
+    topology: topology.remote,
+  };
+}
+
+export type Result = ReturnType<typeof useResult>;

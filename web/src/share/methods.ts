@@ -1,0 +1,78 @@
+/** A result in words: for a figure's foot, and for a paper's methods. */
+import type { Subnetwork } from "../api/replies";
+import { count, listed, number, percent, whole } from "../format";
+import { MEASURES } from "../input/method";
+import type { Result } from "../result/result";
+
+const BINS: Record<string, string> = {
+  nearest_degree: "matched to the seeds by degree",
+  fixed_degree: "matched to the seeds within degree bins",
+  uniform: "not matched by degree",
+};
+
+export const credit = ({ network }: Subnetwork) =>
+  `Network: ${network.name}${network.title ? ` (${network.title})` : ""}`;
+
+function seedsSentence({ state: { list } }: Result, { summary, seeds }: Subnetwork): string {
+  const rows = list.where.length > 0 ? `, the rows with ${list.where.join(" and ")}` : "";
+  const transform = list.weight_transform === "neg_log10" ? "−log10 of " : "";
+  const weights = seeds.some(({ weight }) => weight !== undefined)
+    ? `, weighted by ${transform}${list.weight_column || "the given values"}`
+    : "";
+  return `Of ${count(seeds.length, "input name")}${rows}, ${count(summary.seeds_used, "distinct gene")} mapped to the network and served as seeds${weights}.`;
+}
+
+function testSentences({ state: { method } }: Result, { parameters, summary }: Subnetwork) {
+  if (parameters.null === "none") return ["Scores were not tested for significance."];
+  const pools: Record<string, string> = {
+    table: "the genes tested in the input table",
+    list: "a given background list",
+  };
+  const classes = method.strata.length > 0 ? ` and by class (${method.strata.join(", ")})` : "";
+  const moments = parameters.draws
+    ? `from ${whole(parameters.draws)} draws (random seed ${parameters.rng_seed})`
+    : "in closed form (after Maxwell, Chance and Koyutürk, Bioinformatics, 2017)";
+  const found = `${whole(summary.significant ?? 0)} of ${count(summary.ranked, "non-seed gene")}`;
+  return [
+    `Each score was compared with those for random seed sets of the same size, drawn from ${pools[method.drawn_from] ?? "the whole network"} and ${BINS[parameters.bins]}${classes}; their mean and variance were computed ${moments}.`,
+    parameters.null === "paper"
+      ? `Genes with z above ${parameters.z_threshold} were called significant (${found}).`
+      : `P-values were taken from the tail of this null distribution, with each gene's own seed status held fixed, and adjusted by the Benjamini–Hochberg procedure; ${found} were significant at a false discovery rate of ${percent(parameters.fdr)}.`,
+  ];
+}
+
+function figureSentence({ summary: { shown, left_out }, parameters }: Subnetwork): string {
+  const part = (drawn: number, omitted: number, name: string) =>
+    drawn + omitted === 0
+      ? []
+      : (omitted ? `${whole(drawn)} of ` : "") + count(drawn + omitted, name);
+  const kind = parameters.null === "none" ? "untested" : "non-significant";
+  const parts = [
+    part(shown.seeds, left_out.seeds, "seed"),
+    part(shown.hits, left_out.hits, "significant gene"),
+    part(shown.nearest, 0, `nearest, ${kind} gene`),
+    part(shown.connectors, 0, "connecting gene"),
+  ].flat();
+  return `The figure shows ${listed(parts)}, grouped into modules.`;
+}
+
+export function methodsParagraph(result: Result, graph: Subnetwork): string {
+  const { network, parameters } = graph;
+  const { restart, gamma, time, measure } = parameters;
+  const settings = Object.entries({ "restart probability": restart, "γ =": gamma, "t =": time })
+    .flatMap(([name, value]) => (value === null ? [] : ` (${name} ${number(value)})`))
+    .join("");
+  const about = [
+    network.title,
+    result.network.report.file && `from ${result.network.report.file}`,
+    `${count(network.nodes, "gene")}, ${count(network.edges, "interaction")}`,
+    `index checksum ${network.checksum}`,
+  ];
+  return [
+    `Network proximity was analysed with ${result.network.built_by.replace("seedwalk", "Seedwalk")} on the network “${network.name}” (${about.filter(Boolean).join("; ")}).`,
+    seedsSentence(result, graph),
+    `Every gene's proximity to the seeds was scored by ${MEASURES[measure]?.prose ?? measure}${settings}.`,
+    ...testSentences(result, graph),
+    figureSentence(graph),
+  ].join(" ");
+}

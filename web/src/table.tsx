@@ -1,0 +1,145 @@
+import type { ComponentChildren } from "preact";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { number, whole } from "./format";
+
+export type Column<Row> = {
+  name: string;
+  help?: string;
+  value: (row: Row) => string | number | null | undefined;
+  show?: (row: Row) => ComponentChildren;
+  /** Numbers sort from the largest on the first click, unless small is good. */
+  smallFirst?: boolean;
+  text?: boolean;
+};
+
+type Props<Row> = {
+  /** What the rows are, in the plural. */
+  of: string;
+  rows: Row[];
+  /** The first column names a row: it is searched, and chooses the row. */
+  columns: [Column<Row>, ...Column<Row>[]];
+  isChosen: (row: Row) => boolean;
+  onChoose: (row: Row) => void;
+  isFaint?: (row: Row) => boolean;
+  children?: ComponentChildren;
+};
+
+const PAGE = 250;
+
+function sorted<Row>(rows: Row[], { value }: Column<Row>, sign: number): Row[] {
+  const collator = new Intl.Collator("en", { numeric: true });
+  return [...rows].sort((first, second) => {
+    const [a, b] = [value(first) ?? null, value(second) ?? null];
+    if (a === null || b === null) return Number(a === null) - Number(b === null);
+    return sign * (typeof a === "number" ? a - Number(b) : collator.compare(a, String(b)));
+  });
+}
+
+/** Up and down move between rows, so that the table is one stop for the Tab key. */
+function stepRows(event: KeyboardEvent) {
+  const row = (event.target as Element).closest("tr");
+  const next = { ArrowDown: row?.nextElementSibling, ArrowUp: row?.previousElementSibling };
+  const button = next[event.key as keyof typeof next]?.querySelector("button");
+  if (!button) return;
+  event.preventDefault();
+  button.focus();
+}
+
+/** A sortable, searchable table, which keeps its chosen row in sight. */
+export function Table<Row>({ of, rows, columns, isChosen, onChoose, ...rest }: Props<Row>) {
+  const [search, setSearch] = useState("");
+  const [order, setOrder] = useState({ name: "", sign: 1 });
+  const [limit, setLimit] = useState(PAGE);
+  const [first, ...others] = columns;
+  const found = useMemo(() => {
+    const wanted = search.trim().toLowerCase();
+    const matching = rows.filter((row) => `${first.value(row)}`.toLowerCase().includes(wanted));
+    const by = columns.find(({ name }) => name === order.name);
+    return by ? sorted(matching, by, order.sign) : matching;
+  }, [rows, search, order]);
+  const chosen = found.find(isChosen);
+  const shown = found.filter((row, i) => i < limit || row === chosen);
+
+  const scroller = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const box = scroller.current;
+    const row = box?.querySelector<HTMLElement>(".chosen");
+    if (!box || !row) return;
+    const top = row.offsetTop - box.scrollTop;
+    if (top < row.offsetHeight || top + row.offsetHeight > box.clientHeight)
+      box.scrollTop = row.offsetTop - box.clientHeight / 2;
+  }, [chosen && first.value(chosen)]);
+
+  function sortBy({ name, text, smallFirst }: Column<Row>) {
+    setOrder({ name, sign: name === order.name ? -order.sign : text || smallFirst ? 1 : -1 });
+    scroller.current?.scrollTo(0, 0);
+  }
+  const direction = order.sign > 0 ? "ascending" : "descending";
+  const cell = ({ show, value, text }: Column<Row>, row: Row) =>
+    show?.(row) ?? (text ? value(row) : number(value(row) as number | null));
+
+  return (
+    <div class="table">
+      <div class="row">
+        <input
+          type="search"
+          aria-label={`Search ${of}`}
+          placeholder={`Search ${of}`}
+          value={search}
+          onInput={(event) => setSearch(event.currentTarget.value)}
+        />
+        {rest.children}
+      </div>
+      <div class="scroller" ref={scroller}>
+        <table aria-label={of}>
+          <thead>
+            <tr>
+              {columns.map((column) => (
+                <th
+                  key={column.name}
+                  class={column.text ? "text" : undefined}
+                  aria-sort={column.name === order.name ? direction : undefined}
+                >
+                  <button type="button" title={column.help} onClick={() => sortBy(column)}>
+                    {column.name}
+                  </button>
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody onKeyDown={stepRows}>
+            {shown.map((row) => (
+              <tr
+                class={row === chosen ? "chosen" : rest.isFaint?.(row) ? "faint" : undefined}
+                onClick={() => onChoose(row)}
+              >
+                <th scope="row" class="text">
+                  <button
+                    type="button"
+                    aria-pressed={row === chosen}
+                    tabIndex={row === (chosen ?? shown[0]) ? 0 : -1}
+                  >
+                    {cell(first, row)}
+                  </button>
+                </th>
+                {others.map((column) => (
+                  <td key={column.name} class={column.text ? "text" : undefined}>
+                    {cell(column, row)}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+        {found.length === 0 && <p class="empty">No {of} match.</p>}
+        {found.length > limit && (
+          <p class="empty">
+            <button type="button" onClick={() => setLimit(4 * limit)}>
+              Show more of {whole(found.length)}
+            </button>
+          </p>
+        )}
+      </div>
+    </div>
+  );
+}
