@@ -1,6 +1,7 @@
 #include "cli/topology/steps.h"
 
 #include "storage/formats/text/cell.h"
+#include "storage/topology/output.h"
 #include "storage/topology/profiles.h"
 
 static const double LONG_RUN_SECONDS = 5;
@@ -103,9 +104,7 @@ static char *checkpoint_path(const sw_topology_options *options, const sw_scan *
 {
     if (options->checkpoint)
         return g_strdup(options->checkpoint);
-    if (output &&
-        (!g_file_test(output, G_FILE_TEST_EXISTS) ||
-         (g_file_test(output, G_FILE_TEST_IS_REGULAR) && !g_str_has_prefix(output, "/dev/"))))
+    if (output && !sw_output_is_stream(output))
         return g_strconcat(output, ".checkpoint", NULL);
     if (wall_seconds(scan, control) < LONG_RUN_SECONDS)
         return NULL;

@@ -63,18 +63,19 @@ sw_kernel_plan sw_kernels_plan(const sw_component *component, const sw_grid *gri
     for (size_t b = 0; b < grid->beta_count; b++)
         plan.longest = MAX(plan.longest, grid->beta[b] * component->scale);
     sw_kernel_plan best = plan;
-    for (double least = INFINITY; plan.longest > 0; plan.longest /= 2) {
+    double least = INFINITY;
+    while (true) {
         plan.series_seconds = sw_heat_seconds(component->system, plan.longest) * (double)panels;
         size_t squarings = 0;
         for (size_t b = 0; b < grid->beta_count; b++)
             squarings += sw_kernels_squarings(&plan, component, grid->beta[b]);
         double seconds = plan.series_seconds + (double)squarings * plan.squaring_seconds;
         if (seconds >= least)
-            break;
+            return best;
         least = seconds;
         best = plan;
+        plan.longest /= 2;
     }
-    return best;
 }
 
 static bool solve_panel(void *data, size_t panel, int worker, GError **error)

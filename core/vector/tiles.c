@@ -5,13 +5,15 @@
 /* The sums of ROWS rows by two vectors of columns take half of the registers. */
 enum { ROWS = SW_VECTOR_BYTES == 64 ? 8 : 4 };
 
+/* Floats that are not negative order as their bits do, and the integer minimum leaves the adders
+ * free for the sums. */
 SW_INLINE sw_floats least(float a, sw_floats b)
 {
     sw_floats spread = a - (sw_floats){0};
 #if defined(SW_BUILD_AVX512)
-    return _mm512_min_ps(spread, b);
+    return (sw_floats)_mm512_min_epi32((__m512i)spread, (__m512i)b);
 #elif defined(SW_BUILD_AVX2)
-    return _mm256_min_ps(spread, b);
+    return (sw_floats)_mm256_min_epi32((__m256i)spread, (__m256i)b);
 #elif defined(__x86_64__)
     return _mm_min_ps(spread, b);
 #else
@@ -23,7 +25,7 @@ SW_INLINE sw_floats least(float a, sw_floats b)
 #define TIMES(a, b) ((a) * (b))
 
 #define DEFINE_TILE(name, real, pack, f)                                                           \
-    SW_INLINE void name##_part(size_t depth, const real *a, const pack *b, pack *out)              \
+    SW_INLINE void name##_part(size_t depth, const real *a, const pack *b, pack out[])             \
     {                                                                                              \
         const size_t across = SW_TILE * sizeof(real) / sizeof(pack);                               \
         pack sum[ROWS][2] = {0};                                                                   \

@@ -6,7 +6,8 @@
 /* The width of a strip of columns, and the side of a tile. */
 #define SW_TILE ((size_t)32)
 
-/* tile[r][c] += Σ f(a[k][r], b[k][c]) over k below `depth`. Every array has rows of SW_TILE. */
+/* tile[r][c] += Σ f(a[k][r], b[k][c]) over k below `depth`. Every array has rows of SW_TILE, and no
+ * entry is negative. */
 typedef void sw_tile_product(size_t depth, const void *a, const void *b, void *tile);
 SW_VECTOR_DECLARE(void, sw_tile_min_floats, size_t, const void *, const void *, void *);
 SW_VECTOR_DECLARE(void, sw_tile_times_floats, size_t, const void *, const void *, void *);

@@ -42,7 +42,7 @@ bool sw_npy_write(sw_output *output, const sw_features *features, const sw_contr
                   GError **error)
 {
     size_t rows = sw_features_rows(features), count = sw_features_columns(features);
-    g_autofree float *columns = sw_new(float, (size_t)control->threads *rows, error);
+    g_autofree float *columns = sw_new(float, (rows * (size_t)control->threads), error);
     sw_loop loop = {"writing", count, fill_column, write_column,
                     &(job){output, features, rows, columns}};
     return columns && write_header(output, rows, count, error) &&

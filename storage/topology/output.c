@@ -17,14 +17,15 @@ static bool fail(const char *path, GError **error)
                    g_strerror(errno));
 }
 
-static bool is_special(const char *path)
+bool sw_output_is_stream(const char *path)
 {
-    return g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    return g_str_has_prefix(path, "/dev/std") || g_str_has_prefix(path, "/dev/fd/") ||
+           (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR));
 }
 
 bool sw_output_check(const char *path, GError **error)
 {
-    if (is_special(path) && !g_file_test(path, G_FILE_TEST_IS_DIR))
+    if (sw_output_is_stream(path) && !g_file_test(path, G_FILE_TEST_IS_DIR))
         return true; /* opening a pipe twice would end its reader */
     g_autoptr(sw_output) trial = sw_output_open(path, error);
     return trial != NULL;
@@ -39,8 +40,8 @@ sw_output *sw_output_open(const char *path, GError **error)
     }
     g_autofree char *target = realpath(path, NULL); /* so that a link stays a link */
     output->path = g_strdup(target ? target : path);
-    if (is_special(path)) {
-        output->file = fopen(path, "wb");
+    if (sw_output_is_stream(path)) {
+        output->file = fopen(path, "ab");
     } else {
         g_autofree char *temporary = g_strconcat(output->path, ".partial-XXXXXX", NULL);
         int descriptor = g_mkstemp_full(temporary, O_WRONLY, 0666);

@@ -5,11 +5,13 @@
 
 typedef struct sw_output sw_output;
 
+/* Whether a path is a pipe, a device or an open descriptor, and so is written in place. */
+bool sw_output_is_stream(const char *path);
+
 /* Fails, without writing anything, if `path` could not be written. */
 bool sw_output_check(const char *path, GError **error);
 
-/* Writes to a temporary file beside `path`, or in place if that is a pipe or a device. NULL is
- * standard output. */
+/* Writes to a temporary file beside `path`, unless that is a stream. NULL is standard output. */
 sw_output *sw_output_open(const char *path, GError **error);
 
 bool sw_output_write(sw_output *output, const void *data, size_t bytes, GError **error);
