@@ -49,13 +49,9 @@ static void redo_seed(const job *j, uint32_t v, sw_tail *tail)
 static void standardise(const job *j, size_t first, size_t end)
 {
     const sw_statistics s = *j->out;
-    double least = j->least_variance;
-#pragma omp simd
-    for (size_t v = first; v < end; v++) {
-        double sd = sqrt(s.sd[v] > least ? s.sd[v] : 0), z = (s.score[v] - s.expected[v]) / sd;
-        s.z[v] = sd > 0 ? z : (double)NAN;
-        s.sd[v] = sd;
-    }
+    SW_VECTOR(sw_null_standardise)
+    (end - first, s.score + first, s.expected + first, j->least_variance, s.sd + first,
+     s.z + first);
     for (size_t v = first; j->test->candidates && v < end; v++)
         if (!j->test->candidates[v])
             s.expected[v] = s.sd[v] = s.z[v] = NAN;
@@ -78,9 +74,7 @@ static bool test_by_lattice(const job *j, size_t first, size_t end, sw_tail *tai
     bool two_sided = j->terms.model->two_sided;
     uint32_t chosen[TILE + 1];
     size_t count = 0;
-#pragma omp simd
-    for (size_t v = first; v < end; v++)
-        s.p[v] = isnan(s.z[v]) ? (double)NAN : sw_tail_bound(s.z[v], two_sided);
+    SW_VECTOR(sw_null_bound)(end - first, s.z + first, two_sided, s.p + first);
     for (size_t v = first; v < end; v++) {
         chosen[count] = (uint32_t)v;
         count += (two_sided ? fabs(s.z[v]) : s.z[v]) > j->least_z;

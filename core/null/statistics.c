@@ -39,7 +39,7 @@ bool sw_false_discovery_rates(uint32_t *ids, size_t count, const double *p, doub
                               GError **error)
 {
     double largest = 0;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count && largest < 1; i++)
         largest = MAX(largest, p[ids[i]]);
     /* No q is above the largest p. A p that cannot give less at the highest rank that is left need
      * not be sorted, and that is most of them. */

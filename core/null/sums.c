@@ -70,7 +70,7 @@ static GBytes *sum_rows(sw_matrix *matrix, const uint32_t *nodes, const GArray *
     g_autofree double *table = sw_new(double, size, error);
     g_autofree double *running = sw_new0(double, 2 * stride, error);
     g_autofree sw_kernel_row *rows = sw_new(sw_kernel_row, count, error);
-    size_t strips = MIN((size_t)matrix->control->threads, 1 + stride / 2048);
+    size_t strips = sw_matrix_strips(matrix, count);
     pass p = {.matrix = matrix,
               .nodes = nodes,
               .cuts = (const uint32_t *)cuts->data,

@@ -152,6 +152,30 @@ static bool apply_by_solving(sw_matrix *matrix, const sw_seed *seeds, size_t cou
     return true;
 }
 
+/* A weighted sum of dense rows, a strip of targets at a time. */
+typedef struct {
+    const float **rows;
+    const double *weight;
+    size_t count, stride, strip;
+    double *out;
+} row_sum;
+
+static bool add_strip(void *data, size_t strip, G_GNUC_UNUSED int worker,
+                      G_GNUC_UNUSED GError **error)
+{
+    const row_sum *s = data;
+    size_t from = strip * s->strip;
+    for (size_t first = 0; first < s->count; first += SW_LANES) {
+        const float *parts[SW_LANES];
+        size_t size = MIN(SW_LANES, s->count - first);
+        for (size_t r = 0; r < size; r++)
+            parts[r] = s->rows[first + r] + from;
+        SW_VECTOR(sw_rows_add)
+        (MIN(s->strip, s->stride - from), parts, s->weight + first, size, s->out + from);
+    }
+    return true;
+}
+
 bool sw_matrix_apply(sw_matrix *matrix, const sw_seed *seeds, size_t count, double *out,
                      GError **error)
 {
@@ -161,25 +185,29 @@ bool sw_matrix_apply(sw_matrix *matrix, const sw_seed *seeds, size_t count, doub
         return apply_by_solving(matrix, seeds, count, out, error);
     if (!sw_matrix_expect_rows(matrix, count, error))
         return false;
-    for (size_t first = 0; first < count; first += SW_LANES) {
-        const float *dense[SW_LANES];
-        double weight[SW_LANES];
-        size_t size = MIN(SW_LANES, count - first);
-        for (size_t r = 0; r < size; r++) {
-            const sw_seed *s = &seeds[first + r];
-            sw_kernel_row row;
-            if (!read_row(matrix, s->node, &row, error))
-                return false;
-            weight[r] =
-                s->weight * sw_degree_power(matrix->graph, s->node, matrix->measure->seed_power);
-            dense[r] = row.dense;
-            for (size_t i = 0; i < row.count; i++)
-                out[row.cells[i].node] += weight[r] * row.cells[i].value;
-        }
-        if (matrix->source == SW_SOURCE_DENSE)
-            SW_VECTOR(sw_rows_add)(stride, dense, weight, size, out);
+    g_autofree const float **dense = g_new(const float *, count);
+    g_autofree double *weight = g_new(double, count);
+    for (size_t r = 0; r < count; r++) {
+        sw_kernel_row row;
+        if (!read_row(matrix, seeds[r].node, &row, error))
+            return false;
+        weight[r] =
+            seeds[r].weight * sw_degree_power(matrix->graph, row.node, matrix->measure->seed_power);
+        dense[r] = row.dense;
+        for (size_t i = 0; i < row.count; i++)
+            out[row.cells[i].node] += weight[r] * row.cells[i].value;
     }
-    return true;
+    size_t strips = sw_matrix_strips(matrix, count);
+    row_sum sum = {dense, weight, count, stride, sw_stride((stride + strips - 1) / strips), out};
+    return matrix->source == SW_SOURCE_TOPK ||
+           sw_control_run(matrix->control, &(sw_loop){NULL, strips, add_strip, NULL, &sum}, error);
+}
+
+size_t sw_matrix_strips(const sw_matrix *matrix, size_t row_count)
+{
+    size_t stride = sw_stride(matrix->graph->node_count);
+    size_t worth = MIN(stride / 2048, stride * row_count / 1000000);
+    return CLAMP(worth, 1, (size_t)matrix->control->threads);
 }
 
 bool sw_matrix_expect_targets(sw_matrix *matrix, size_t panel_count, GError **error)

@@ -67,6 +67,10 @@ bool sw_matrix_expect_rows(sw_matrix *matrix, size_t count, GError **error);
 bool sw_matrix_rows(sw_matrix *matrix, int worker, const uint32_t *nodes, size_t count,
                     sw_kernel_row *rows, GError **error);
 
+/* Among how many threads, each with a strip of the targets, so many dense rows are worth sharing.
+ */
+size_t sw_matrix_strips(const sw_matrix *matrix, size_t row_count);
+
 /* Adds up to SW_LANES rows to a row of sums (see stored.h), for the targets from .. to. These are
  * multiples of SW_LANES, and for top-K rows the whole row. */
 void sw_rows_accumulate(const sw_graph *graph, int power, const sw_kernel_row *rows, size_t count,

@@ -1,5 +1,6 @@
 #include "core/vector/null.h"
 
+#include "core/null/tail.h"
 #include "core/vector/types.h"
 
 #include <math.h>
@@ -49,6 +50,24 @@ void SW_VARIANT(sw_null_moments)(const sw_moment_terms *terms, size_t first, siz
         else
             add_bin(terms, i, first, count, true, NULL, mean, variance);
     }
+}
+
+void SW_VARIANT(sw_null_standardise)(size_t count, const double *score, const double *mean,
+                                     double least, double *sd, double *z)
+{
+#pragma omp simd
+    for (size_t i = 0; i < count; i++) {
+        double spread = sqrt(sd[i] > least ? sd[i] : 0), ratio = (score[i] - mean[i]) / spread;
+        z[i] = spread > 0 ? ratio : (double)NAN;
+        sd[i] = spread;
+    }
+}
+
+void SW_VARIANT(sw_null_bound)(size_t count, const double *restrict z, bool two_sided,
+                               double *restrict p)
+{
+    for (size_t i = 0; i < count; i++)
+        p[i] = sw_tail_bound(z[i], two_sided);
 }
 
 void SW_VARIANT(sw_null_normal_tail)(size_t count, const double *z, double *p)

@@ -14,6 +14,13 @@ typedef struct {
 SW_VECTOR_DECLARE(void, sw_null_moments, const sw_moment_terms *terms, size_t first, size_t count,
                   const double *diagonal, double *mean, double *variance);
 
+/* Turns variances into sd, which is 0 where the variance is at most `least`, and sets z or NaN. */
+SW_VECTOR_DECLARE(void, sw_null_standardise, size_t count, const double *score, const double *mean,
+                  double least, double *sd, double *z);
+
+/* sw_tail_bound of each z. NaN stays. */
+SW_VECTOR_DECLARE(void, sw_null_bound, size_t count, const double *z, bool two_sided, double *p);
+
 /* The upper tail of the standard normal, to 1e-12 relative and never below 1e-300. NaN stays. */
 SW_VECTOR_DECLARE(void, sw_null_normal_tail, size_t count, const double *z, double *p);
 
