@@ -106,13 +106,11 @@ static bool read_class(sw_reading *r, const sw_names *names, const char *argumen
     return store_set(&l, name, "", members, error) && report(r, "classes", name, file, &l, error);
 }
 
-bool sw_libraries_read(sw_reading *r, sw_network *network, GError **error)
+bool sw_libraries_read(sw_reading *r, const sw_names *names, sw_network *network, GError **error)
 {
-    g_autoptr(sw_names) names = sw_names_open(network->names, error);
     g_autoptr(sw_sets_writer) gene_sets = sw_sets_writer_new();
     g_autoptr(sw_sets_writer) classes = sw_sets_writer_new();
-    if (!names)
-        return false;
+
     for (char **path = r->options->gene_sets; path && *path; path++)
         if (!read_gene_sets(r, names, *path, gene_sets, error))
             return false;

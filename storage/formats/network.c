@@ -4,6 +4,9 @@
 #include "storage/formats/identifiers/identifiers.h"
 #include "storage/formats/layouts/layout.h"
 #include "storage/formats/libraries.h"
+#include "storage/names/spelling.h"
+
+#include <string.h>
 
 void sw_network_free(sw_network *network)
 {
@@ -15,6 +18,30 @@ void sw_network_free(sw_network *network)
     g_bytes_unref(network->classes);
     json_decref(network->report);
     g_free(network);
+}
+
+/* Names are never changed, but two kinds are likely to be slips. */
+static void warn_of_damaged_names(sw_reading *r, const sw_names *names)
+{
+    const char *date = NULL, *twin = NULL;
+    size_t dates = 0, twins = 0;
+    for (uint32_t node = 0; node < sw_names_node_count(names); node++) {
+        const char *name = sw_names_display(names, node);
+        g_auto(GStrv) symbols = NULL;
+        if (sw_name_undate(name, &symbols) && *symbols && strpbrk(name, "-/") && dates++ == 0)
+            date = name;
+        if (sw_names_has_twin(names, node) && twins++ == 0)
+            twin = name;
+    }
+    if (date)
+        sw_reading_warn(r,
+                        "Names that a spreadsheet seems to have made into dates: %zu, such as %s.",
+                        dates, date);
+    if (twin)
+        sw_reading_warn(r,
+                        "%zu nodes, such as %.60s, differ from another only in letter case, and "
+                        "are kept apart.",
+                        twins, twin);
 }
 
 sw_network *sw_network_load(const sw_network_options *options, GError **error)
@@ -34,8 +61,10 @@ sw_network *sw_network_load(const sw_network_options *options, GError **error)
     if (!sw_identifiers_read(&reading, error))
         return NULL;
     network->names = sw_catalog_pack(reading.catalog, network->graph->node_count, error);
-    if (!network->names || !sw_libraries_read(&reading, network, error))
+    g_autoptr(sw_names) names = network->names ? sw_names_open(network->names, error) : NULL;
+    if (!names || !sw_libraries_read(&reading, names, network, error))
         return NULL;
+    warn_of_damaged_names(&reading, names);
     network->report = json_incref(reading.report);
     return g_steal_pointer(&network);
 }

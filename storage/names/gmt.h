@@ -10,7 +10,8 @@
 typedef bool (*sw_gmt_visit)(void *data, const char *name, const char *description,
                              sw_list *members, GError **error);
 
-/* Hands on each set in turn. Fails with SW_ERROR_INPUT if there is none or a name repeats. */
+/* Hands on each set in turn; a name that repeats gets its line's number, as in "name (line 7)".
+ * Fails with SW_ERROR_INPUT if there is none. */
 bool sw_gmt_read(const sw_names *names, sw_source *source, sw_gmt_visit visit, void *data,
                  GError **error);
 

@@ -197,3 +197,12 @@ bool sw_names_spells(const sw_names *names, const char *text)
            (g_str_equal(sw_names_display(names, node), text) ||
             g_str_equal(sw_names_id(names, node), text));
 }
+
+bool sw_names_has_twin(const sw_names *names, uint32_t node)
+{
+    for (const sw_block_key *key = find_run(names, sw_names_display(names, node)); key;
+         key = key->run_continues ? key + 1 : NULL)
+        if (key->rank == SW_RANK_NAME && key->gene != node && key->gene < names->size.node_count)
+            return true;
+    return false;
+}

@@ -58,6 +58,9 @@ const char *sw_match_name(sw_match match);
 sw_match sw_names_resolve(const sw_names *names, const char *text, uint32_t *node,
                           GPtrArray *candidates);
 
+/* Whether another node's name differs from this one's only in letter case. */
+bool sw_names_has_twin(const sw_names *names, uint32_t node);
+
 /* Whether valid UTF-8 text is a node's display name or id, letter for letter. */
 bool sw_names_spells(const sw_names *names, const char *text);
 

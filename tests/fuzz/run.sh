@@ -9,8 +9,8 @@ seconds=$1 targets=("${@:2}")
 ((${#targets[@]} > 0)) || targets=(network identifiers list)
 
 [[ -f build-fuzz/build.ninja ]] ||
-    CC=clang meson setup build-fuzz -Db_sanitize=address,undefined -Db_lundef=false \
-        -Doptimization=1 -Dc_args=-fsanitize=fuzzer-no-link >/dev/null
+    CC=clang CFLAGS="-fsanitize=fuzzer-no-link -fno-sanitize-recover=all" meson setup build-fuzz \
+        -Db_sanitize=address,undefined -Db_lundef=false -Doptimization=1 >/dev/null
 ninja -C build-fuzz "${targets[@]/#/tests/fuzz/fuzz_}" >build-fuzz/compile.log ||
     { cat build-fuzz/compile.log && exit 1; }
 

@@ -77,16 +77,13 @@ typedef struct {
 
 static bool find_header(reader *t, const sw_sample *sample)
 {
-    size_t comments = sample->comments->len;
-    for (size_t i = 0; i < comments + MIN(sample->rows->len, 10); i++) {
-        const sw_row *row =
-            i < comments ? sample->comments->pdata[i] : sw_sample_row(sample, i - comments);
+    for (size_t i = 0; i < sample->top->len; i++) {
+        const sw_row *row = sw_sample_top(sample, i);
         for (const form *f = forms; f < forms + G_N_ELEMENTS(forms); f++) {
             if (sw_row_find(row, f->columns[KEY].headings) < 0 ||
                 sw_row_find(row, f->columns[f->telltale].headings) < 0)
                 continue;
-            /* R writes no heading above its row names. */
-            int shift = !row->comment && sample->width == row->count + 1;
+int shift = sw_sample_is_shifted(sample, row);
             for (int c = 0; c < MAX_OWN_COLUMNS; c++) {
                 int found = f->columns[c].headings ? sw_row_find(row, f->columns[c].headings) : -1;
                 t->at[c] = found < 0 ? -1 : found + shift;
@@ -119,8 +116,8 @@ static void find_form(reader *t, const sw_sample *sample, bool chosen, const sw_
     const char *id = sw_row_get(first, 0);
     bool from_sgd = first->written >= 15 && g_str_has_prefix(id, "S0") && strlen(id) == 10;
     /* STRING 11.0 heads its aliases with a comment that is not in columns. */
-    bool from_string = sample->comments->len > 0 && sample->width == 3 &&
-                       strstr(sw_row_get(sample->comments->pdata[0], 0), "string_protein_id");
+    bool from_string = sample->comments > 0 && sample->width == 3 &&
+                       strstr(sw_row_get(sw_sample_top(sample, 0), 0), "string_protein_id");
     t->form = from_sgd ? &sgd : from_string ? &forms[1] : chosen ? &names : &pairs;
     t->status = -1;
     for (int c = 0; c < MAX_OWN_COLUMNS; c++)
@@ -307,8 +304,11 @@ sw_id_table *sw_id_table_read(const char *path, bool chosen, const sw_catalog *n
                        sample->width);
         return NULL;
     }
-    g_auto(sw_table) table = {
-        .source = source, .delimiter = sample->delimiter, .one_line = sample->delimiter == '\t'};
+    g_auto(sw_table) table = {.source = source,
+                              .delimiter = sample->delimiter,
+                              .one_line = t.form->kind == SW_TABLE_STRING_INFO ||
+                                          t.form->kind == SW_TABLE_STRING_ALIASES ||
+                                          t.form == &sgd};
     while (sw_table_next(&table)) {
         g_autoptr(GError) failure = NULL;
         if (is_left_out(&t, &table.row))

@@ -45,6 +45,11 @@ static bool read_row(sw_reading *r, sw_plan *plan, const sw_row *row, GError **e
     int last = MAX(MAX(plan->column[SW_COLUMN_B], plan->column[TYPE]), plan->column[TAXON + 1]);
     if (!sw_layout_check_width(r, row, MIN((size_t)last + 2, plan->width), error))
         return false;
+    int type = sw_cell_which(sw_row_get(row, plan->column[TYPE]), "physical|genetic");
+    if (type < 0)
+        return sw_reading_fail(
+            r, error, "the experimental system type is \"%.40s\", and not physical or genetic",
+            sw_row_get(row, plan->column[TYPE]));
     uint32_t a = read_gene(r, plan, row, 0, error);
     uint32_t b = a == SW_NO_NODE ? a : read_gene(r, plan, row, 1, error);
     int weight = plan->column[SW_COLUMN_WEIGHT];
@@ -52,9 +57,8 @@ static bool read_row(sw_reading *r, sw_plan *plan, const sw_row *row, GError **e
         return false;
     if (weight >= 0 && sw_cell_is_missing(sw_row_get(row, weight)))
         return sw_reading_drop(r, SW_DROP_NO_SCORE);
-    return sw_reading_join_typed(r, a, b,
-                                 sw_cell_is(sw_row_get(row, plan->column[TYPE]), "genetic"),
-                                 weight < 0 ? NULL : sw_row_get(row, weight), error);
+    return sw_reading_join_typed(r, a, b, type == 1, weight < 0 ? NULL : sw_row_get(row, weight),
+                                 error);
 }
 
 static char *symbol_of(const sw_gene *gene)

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { MAX_TITLE_ROWS = 20, MAX_PAIRED_COLUMNS = 64, MANY_ROWS = 10 };
+enum { MAX_PAIRED_COLUMNS = 64, MANY_ROWS = 10 };
 
 #define FROM_WORDS                                                                                 \
     "source|from|fromnode|fromnodeid|sourcenode|sourcename|sourceid|sourcegene|src|bait|baitgene|" \
@@ -45,7 +45,7 @@ static bool find_ends(const sw_row *row, int *a, int *b)
             *b = to;
             return true;
         }
-        for (*b = *a + 1; speaks_of_nodes(row->field[*a]) && *b < count; ++*b)
+        for (*b = 0; *b < count && speaks_of_nodes(row->field[*a]); ++*b)
             if (are_twins(row->field[*a], row->field[*b]))
                 return true;
     }
@@ -98,7 +98,7 @@ static bool is_worded_as_header(const sw_sample *sample, size_t r)
 
 bool sw_edge_list_has_header(const sw_sample *sample)
 {
-    for (size_t r = 0; r < MIN(sample->rows->len, MAX_TITLE_ROWS); r++)
+    for (size_t r = 0; r < MIN(sample->rows->len, SW_MAX_TITLE_ROWS); r++)
         if (is_worded_as_header(sample, r))
             return true;
     return false;
@@ -142,7 +142,7 @@ static bool is_shaped_as_header(const sw_sample *sample, size_t r)
 static bool is_title(const sw_sample *sample, size_t r)
 {
     const sw_row *row = sw_sample_row(sample, r);
-    if (r + 1 == sample->rows->len || r == MAX_TITLE_ROWS || shares_a_node(sample, r))
+    if (r + 1 == sample->rows->len || r == SW_MAX_TITLE_ROWS || shares_a_node(sample, r))
         return false;
     if (sample->delimiter == ' ')
         return row->count > sample->width && !sw_cell_is_number(row->field[2 % row->count], false);
@@ -150,13 +150,13 @@ static bool is_title(const sw_sample *sample, size_t r)
 }
 
 /* Whether column 1 numbers the rows, as R and pandas do. */
-static bool has_row_numbers(const sw_sample *sample, size_t first, bool consecutive)
+static bool has_row_numbers(const sw_sample *sample, size_t first)
 {
     guint64 previous = 0, number;
     for (size_t r = first; r < sample->rows->len; r++, previous = number)
         if (!g_ascii_string_to_unsigned(sw_sample_row(sample, r)->field[0], 10, 0, INT_MAX, &number,
                                         NULL) ||
-            (consecutive && (r == first ? number > 1 : number != previous + 1)))
+            (r == first ? number > 1 : number != previous + 1))
             return false;
     return first < sample->rows->len && sample->width > 2;
 }
@@ -178,8 +178,9 @@ static void take_header(const sw_sample *sample, size_t r, sw_plan *plan)
 {
     const sw_row *row = sw_sample_row(sample, r);
     plan->first_row = r + 1;
-    sw_row_set_header(&plan->header, row,
-                      sample->width == row->count + 1 && has_row_numbers(sample, r + 1, false));
+ /* Under two headings, a third column of numbers may as well be weights. */
+ sw_row_set_header(&plan->header, row,
+                      row->count == 2 ? sample->width == 3 && (sw_sample_numbers(sample, r + 1, 2) == 0 || has_row_numbers(sample, r + 1)) : sw_sample_is_shifted(sample, row));
 }
 
 static void find_header(sw_reading *reading, const sw_sample *sample, char **wanted, sw_plan *plan)
@@ -187,7 +188,7 @@ static void find_header(sw_reading *reading, const sw_sample *sample, char **wan
     const char *told = reading->options->header;
     if (g_strcmp0(told, "no") == 0 || sample->rows->len == 0)
         return;
-    for (size_t r = 0; r < MIN(sample->rows->len, MAX_TITLE_ROWS); r++) {
+    for (size_t r = 0; r < MIN(sample->rows->len, SW_MAX_TITLE_ROWS); r++) {
         if (names_columns(sw_sample_row(sample, r), wanted) || is_worded_as_header(sample, r)) {
             take_header(sample, r, plan);
             return;
@@ -195,9 +196,9 @@ static void find_header(sw_reading *reading, const sw_sample *sample, char **wan
         if (sw_sample_row(sample, r)->count == sample->width && shares_a_node(sample, r))
             break;
     }
-    for (size_t i = sample->comments->len; !told && i-- > 0;) {
+    for (size_t i = sample->comments; !told && i-- > 0;) {
         int a, b;
-        sw_row_set_header(&plan->header, sample->comments->pdata[i], 0);
+        sw_row_set_header(&plan->header, sw_sample_top(sample, i), 0);
         if (plan->header.count == sample->width &&
             (names_columns(&plan->header, wanted) || find_ends(&plan->header, &a, &b)))
             return;
@@ -205,8 +206,14 @@ static void find_header(sw_reading *reading, const sw_sample *sample, char **wan
     }
     while (is_title(sample, plan->first_row))
         plan->first_row++;
-    if (told || is_shaped_as_header(sample, plan->first_row))
-        take_header(sample, plan->first_row, plan);
+    if (!told && !is_shaped_as_header(sample, plan->first_row))
+        return;
+    take_header(sample, plan->first_row, plan);
+    g_autofree char *headings = sw_row_describe(&plan->header);
+    if (!told)
+        sw_reading_warn(reading,
+                        "Line %zu (%s) was taken as a header; if it is an edge, use --header no.",
+                        plan->header.line, headings);
 }
 
 static bool take_columns(sw_reading *r, const sw_sample *sample, char **wanted, sw_plan *plan,
@@ -267,14 +274,17 @@ static bool check_shape(sw_reading *r, const sw_sample *sample, const sw_plan *p
         g_str_equal(top->field[top->count == sample->width], sw_sample_row(sample, 1)->field[0]) &&
         sw_sample_numbers(sample, 1, 1) == 1 && sw_sample_numbers(sample, 1, 0) == 0)
         return sw_reading_fail(r, error, "this is a matrix; save it with one edge a line");
-    const char *b = sw_row_get(row, plan->column[SW_COLUMN_B]);
-    if (strpbrk(b, ".,") &&
-        sw_sample_numbers(sample, plan->first_row, plan->column[SW_COLUMN_B]) == 1 &&
-        sw_sample_numbers(sample, plan->first_row, plan->column[SW_COLUMN_A]) < 1)
-        return sw_source_fail(r->source, row->line, error, SW_ERROR_INPUT,
-                              "the second node, %.40s, looks like a weight; use one kind of "
-                              "separator, or choose the nodes with --columns",
-                              b);
+    for (int end = 0; end < 2; end++) {
+        int own = plan->column[end], other = plan->column[!end];
+        const char *name = sw_row_get(row, own);
+        if ((strpbrk(name, ".,") || sw_cell_is(sw_row_get(&plan->header, own), SW_WEIGHT_WORDS)) &&
+            sw_sample_numbers(sample, plan->first_row, own) == 1 &&
+            sw_sample_numbers(sample, plan->first_row, other) < 1)
+            return sw_source_fail(r->source, row->line, error, SW_ERROR_INPUT,
+                                  "the node %.40s looks like a weight; use one kind of separator, "
+                                  "or choose the nodes with --columns",
+                                  name);
+    }
     return true;
 }
 
@@ -284,7 +294,7 @@ static bool prepare(sw_reading *r, const sw_sample *sample, sw_plan *plan, GErro
     for (char **each = wanted; each && *each; each++)
         g_strstrip(*each);
     find_header(r, sample, wanted, plan);
-    plan->width = MAX(MAX(plan->header.count, sample->width), 2);
+    plan->width = plan->header.count > 2 ? plan->header.count : MAX(sample->width, 2);
     int *a = &plan->column[SW_COLUMN_A], *b = &plan->column[SW_COLUMN_B];
     plan->column[SW_COLUMN_WEIGHT] = -1;
     if (wanted && sample->rows->len > 0)
@@ -293,7 +303,7 @@ static bool prepare(sw_reading *r, const sw_sample *sample, sw_plan *plan, GErro
         *a = plan->header.count ? plan->header.count > 2 &&
                                       (!*plan->header.field[0] ||
                                        sw_cell_is(plan->header.field[0], "unnamed0|index|row"))
-                                : has_row_numbers(sample, plan->first_row, true) &&
+                                : has_row_numbers(sample, plan->first_row) &&
                                       sw_sample_numbers(sample, plan->first_row, 2) == 0 &&
                                       sw_sample_numbers(sample, plan->first_row, 1) == 0;
         *b = *a + 1;
@@ -315,7 +325,7 @@ bool sw_edge_list_row(sw_reading *r, sw_plan *plan, const sw_row *row, GError **
     if (!*a || !*b || too_wide) {
         g_autofree char *fields = sw_row_describe(row);
         return too_wide ? sw_reading_fail(r, error,
-                                          "%zu fields where the other rows have %zu: %s; put "
+                                          "%zu fields where %zu are expected: %s; put "
                                           "quotes round a name that holds the separator",
                                           row->count, plan->width, fields)
                         : sw_reading_fail(r, error, "an edge needs two names, but the row is %s",

@@ -76,12 +76,15 @@ static const sw_layout omnipath = {
 
 static bool fits_hippie(const sw_sample *sample, G_GNUC_UNUSED const char *file_name)
 {
-    if (sample->width != 6 || sw_sample_numbers(sample, 0, 1) != 1 ||
-        sw_sample_numbers(sample, 0, 3) != 1)
-        return false;
-    const char *evidence = sw_row_get(sw_sample_row(sample, 0), 5);
-    return strstr(evidence, "experiments:") || strstr(evidence, "pmids:") ||
-           strstr(evidence, "sources:");
+    size_t fitting = 0;
+    for (size_t r = 0; r < sample->rows->len; r++) {
+        const sw_row *row = sw_sample_row(sample, r);
+        const char *evidence = sw_row_get(row, 5);
+        fitting += g_ascii_isdigit(*sw_row_get(row, 1)) &&
+                   (strstr(evidence, "experiments:") || strstr(evidence, "pmids:") ||
+                    strstr(evidence, "sources:"));
+    }
+    return 2 * fitting > sample->rows->len;
 }
 
 /* A gene's UniProt entry names, such as "AL1A1_HUMAN"; there may be none, or several. */
@@ -181,8 +184,9 @@ static bool fits_sif(const sw_sample *sample, const char *file_name)
     const char *extension = file_name ? strcasestr(file_name, ".sif") : NULL;
     if (extension && !g_ascii_isalnum(extension[4]))
         return true;
-    bool named_ends =
-        sw_sample_numbers(sample, 0, 0) < 0.5 && sw_sample_numbers(sample, 0, 2) < 0.5;
+    bool named_ends = sw_sample_numbers(sample, 0, 0) < 0.5 &&
+                      sw_sample_numbers(sample, 0, 2) < 0.5 &&
+                      !sw_sample_has_quantities(sample, 0, 3);
     return as_nodes == 0 && (2 * relations > full ||
                              (named_ends && (linked > 0 || sw_sample_numbers(sample, 0, 1) == 1)));
 }
@@ -198,7 +202,7 @@ static bool prepare_sif(G_GNUC_UNUSED sw_reading *r, const sw_sample *sample, sw
 static bool sif_row(sw_reading *r, sw_plan *plan, const sw_row *row, GError **error)
 {
     const char *source = row->field[0];
-    if (row->count == 2 || (row->count == 1 && strchr(source, ' ') && strstr(source, " pp ")))
+    if (row->count == 2 || (row->count == 1 && strstr(source, " pp ")))
         return sw_reading_fail(r, error,
                                "a SIF line is a source, a relation and its targets, all "
                                "separated by tabs if any line has a tab");
@@ -209,7 +213,8 @@ static bool sif_row(sw_reading *r, sw_plan *plan, const sw_row *row, GError **er
     for (size_t i = 2; i < row->count; i++) {
         if ((int)i == weight || !*row->field[i])
             continue;
-        if (i > 2 && strchr(row->field[i], '.') && sw_cell_is_number(row->field[i], false))
+        if (i > 2 && strpbrk(row->field[i], ".,") &&
+            sw_cell_is_number(row->field[i], strchr(row->field[i], ',')))
             return sw_reading_fail(
                 r, error, "the target %.40s looks like a weight; if it is, use --score %zu",
                 row->field[i], i + 1);
@@ -231,15 +236,15 @@ static const sw_layout sif = {
 
 static bool fits_matrix_market(const sw_sample *sample, G_GNUC_UNUSED const char *file_name)
 {
-    return sample->comments->len > 0 &&
-           strcasestr(sw_row_get(sample->comments->pdata[0], 0), "%MatrixMarket");
+    return sample->comments > 0 &&
+           strcasestr(sw_row_get(sw_sample_top(sample, 0), 0), "%MatrixMarket");
 }
 
 static bool prepare_matrix_market(sw_reading *r, const sw_sample *sample, sw_plan *plan,
                                   GError **error)
 {
     g_autofree char *banner =
-        sample->comments->len ? sw_row_describe(sample->comments->pdata[0]) : g_strdup("");
+        sample->comments ? sw_row_describe(sw_sample_top(sample, 0)) : g_strdup("");
     if (!strcasestr(banner, "coordinate") || strcasestr(banner, "complex") ||
         strcasestr(banner, "skew"))
         return sw_reading_fail(r, error,

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-enum { MAX_TITLE_ROWS = 20 };
-
 static void plan_clear(sw_plan *plan)
 {
     g_free(plan->header.field);
@@ -20,17 +18,12 @@ static bool has_headings(const sw_layout *layout, const sw_row *row)
 /* Looks for the layout's header in the comments and the first rows. */
 static bool plan_by_header(const sw_layout *layout, const sw_sample *sample, sw_plan *plan)
 {
-    size_t comments = sample->comments->len;
-    for (size_t i = 0; i < comments + MIN(sample->rows->len, MAX_TITLE_ROWS); i++) {
-        const sw_row *row =
-            i < comments ? sample->comments->pdata[i] : sw_sample_row(sample, i - comments);
+    for (size_t i = 0; i < sample->top->len; i++) {
+        const sw_row *row = sw_sample_top(sample, i);
         if (!has_headings(layout, row))
             continue;
-        plan->first_row = i < comments ? 0 : i - comments + 1;
-        /* R writes no heading above its row names. */
-        sw_row_set_header(&plan->header, row,
-                          !row->comment && plan->first_row < sample->rows->len &&
-                              sample->width == row->count + 1);
+        plan->first_row = sw_sample_row_after(sample, row->line);
+sw_row_set_header(&plan->header, row, sw_sample_is_shifted(sample, row));
         plan->width = plan->header.count;
         for (int c = 0; c < SW_MAX_COLUMNS; c++) {
             int found = layout->headings[c] ? sw_row_find(&plan->header, layout->headings[c]) : -1;

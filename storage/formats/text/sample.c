@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { SAMPLE_ROWS = 200 };
+enum { SAMPLE_ROWS = 200, MAX_TOP_ROWS = 200 };
 
 static sw_row *copy_row(const sw_row *row)
 {
@@ -24,7 +24,7 @@ void sw_sample_free(sw_sample *sample)
     if (!sample)
         return;
     g_ptr_array_unref(sample->rows);
-    g_ptr_array_unref(sample->comments);
+    g_ptr_array_unref(sample->top);
     g_free(sample->title);
     g_free(sample->first_line);
     g_free(sample);
@@ -152,7 +152,7 @@ sw_sample *sw_sample_take(const sw_source *whole, char delimiter)
     sw_sample *sample = g_new0(sw_sample, 1);
     sample->delimiter = delimiter;
     sample->rows = g_ptr_array_new_with_free_func(g_free);
-    sample->comments = g_ptr_array_new_with_free_func(g_free);
+    sample->top = g_ptr_array_new_with_free_func(g_free);
     size_t length, widths[SAMPLE_ROWS], times;
     const char *head = sw_source_head(whole, &length);
     survey(sample, head, length);
@@ -160,11 +160,14 @@ sw_sample *sw_sample_take(const sw_source *whole, char delimiter)
     g_autoptr(sw_source) source = sw_source_from_text(NULL, head, length);
     g_auto(sw_table) table = {.source = source, .delimiter = sample->delimiter, .one_line = true};
     while (sample->rows->len < SAMPLE_ROWS && sw_table_next(&table)) {
-        if (!table.row.comment) {
+        /* Of a long preamble, only the start and the last line are of use. */
+ if (table.row.comment && sample->rows->len == 0 && sample->top->len == MAX_TOP_ROWS / 2)
+  g_ptr_array_remove_index(sample->top, sample->top->len - 1);
+ if (sample->rows->len < SW_MAX_TITLE_ROWS && sample->top->len < MAX_TOP_ROWS)
+  g_ptr_array_add(sample->top, copy_row(&table.row));
+ if (table.row.comment) { sample->comments = sample->rows->len ? sample->comments : sample->top->len; } else {
             widths[sample->rows->len] = table.row.count;
             g_ptr_array_add(sample->rows, copy_row(&table.row));
-        } else if (sample->rows->len == 0) {
-            g_ptr_array_add(sample->comments, copy_row(&table.row));
         }
     }
     sample->width = commonest(widths, sample->rows->len, &times);
@@ -192,4 +195,17 @@ bool sw_sample_has_quantities(const sw_sample *sample, size_t first, int column)
             return true;
     }
     return false;
+}
+
+size_t sw_sample_row_after(const sw_sample *sample, size_t line)
+{
+    size_t r = 0;
+    while (r < sample->rows->len && sw_sample_row(sample, r)->line <= line)
+        r++;
+    return r;
+}
+
+bool sw_sample_is_shifted(const sw_sample *sample, const sw_row *header)
+{
+    return !header->comment && sample->width == header->count + 1 && sw_sample_numbers(sample, sw_sample_row_after(sample, header->line), 0) == 1;
 }

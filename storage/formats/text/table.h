@@ -5,6 +5,7 @@
 #include "storage/formats/text/source.h"
 
 #define SW_MAX_FIELDS 1000000
+#define SW_MAX_TITLE_ROWS 20
 
 /* Fields are trimmed and unquoted. Empty fields at the end are not counted. */
 typedef struct {
@@ -12,9 +13,10 @@ typedef struct {
     size_t count;
     size_t written; /* fields, with the empty ones at the end */
     size_t line;
-    bool comment; /* it began with "#" or "%", which is left in its first field */
+    bool comment; /* its mark is left in its first field */
 } sw_row;
 
+/* Beside "#" and "%", a Markdown fence and Excel's "sep=" count as comments. */
 bool sw_line_is_comment(const char *line);
 
 /* A field, or "" for a column that is negative or past the row's end. */
@@ -61,11 +63,13 @@ bool sw_table_finish(sw_table *table, GError **error);
 typedef struct {
     char delimiter;
     bool decimal_comma;
-    GPtrArray *rows;     /* sw_row, without comments */
-    GPtrArray *comments; /* sw_row: the comments before the first row */
-    size_t width;        /* the commonest count of fields */
-    char *title;         /* from a leading "# title: TEXT"; may be NULL */
-    char *first_line;    /* the first row as it was written; "" if there is none */
+    GPtrArray *rows; /* sw_row, without comments */
+    GPtrArray *top; /* sw_row: where a header may be, which is the first rows and the comments among
+                       them */
+    size_t comments;  /* how many of `top` come before the first row */
+    size_t width;     /* the commonest count of fields */
+    char *title;      /* from a leading "# title: TEXT"; may be NULL */
+    char *first_line; /* the first row as it was written; "" if there is none */
     bool has_tabs;
 } sw_sample;
 
@@ -80,6 +84,17 @@ static inline const sw_row *sw_sample_row(const sw_sample *sample, size_t i)
 {
     return sample->rows->pdata[i];
 }
+
+static inline const sw_row *sw_sample_top(const sw_sample *sample, size_t i)
+{
+    return sample->top->pdata[i];
+}
+
+/* The place in `rows` of the first row below a line. */
+size_t sw_sample_row_after(const sw_sample *sample, size_t line);
+
+/* Whether the rows below a header begin with R's row numbers, which get no heading. */
+bool sw_sample_is_shifted(const sw_sample *sample, const sw_row *header);
 
 /* The share of numbers among a column's cells that are not missing, from row `first` on. It is
  * -1 if all are missing. */

@@ -53,7 +53,7 @@ bool sw_gmt_read(const sw_names *names, sw_source *source, sw_gmt_visit visit, v
         .source = source, .delimiter = find_delimiter(source), .one_line = true};
     bool described = has_descriptions(names, source, table.delimiter);
     /* A tree, because the names come from users and could be chosen to collide in a hash table. */
-    g_autoptr(GTree) lines = g_tree_new_full(by_text, NULL, g_free, NULL);
+    g_autoptr(GTree) taken = g_tree_new_full(by_text, NULL, g_free, NULL);
     while (sw_table_next(&table)) {
         const sw_row *row = &table.row;
         if (row->comment)
@@ -62,23 +62,20 @@ bool sw_gmt_read(const sw_names *names, sw_source *source, sw_gmt_visit visit, v
             return sw_source_fail(source, row->line, error, SW_ERROR_INPUT,
                                   "a gene set needs a name, a description and its members, "
                                   "separated by tabs");
-        size_t earlier = GPOINTER_TO_SIZE(g_tree_lookup(lines, row->field[0]));
-        if (earlier)
-            return sw_source_fail(source, row->line, error, SW_ERROR_INPUT,
-                                  "the set \"%.80s\" is also on line %zu; rename one",
-                                  row->field[0], earlier);
-        if (g_tree_nnodes(lines) == SW_MAX_SETS)
+        if (g_tree_nnodes(taken) == SW_MAX_SETS)
             return sw_source_fail(source, row->line, error, SW_ERROR_LIMIT,
                                   "more than the limit of %d sets", SW_MAX_SETS);
-        g_tree_insert(lines, g_strdup(row->field[0]), GSIZE_TO_POINTER(row->line));
+        char *name = g_tree_lookup(taken, row->field[0]) ? g_strdup_printf("%s (line %zu)", row->field[0], row->line) : g_strdup(row->field[0]);
+ if (g_tree_lookup(taken, name)) { g_free(name); return sw_source_fail(source, row->line, error, SW_ERROR_INPUT, "the set's name is taken"); }
+ g_tree_insert(taken, name, name);
         sw_list *members = sw_list_new(names);
         for (size_t i = 1 + described; i < row->count; i++)
             add_member(names, members, row->field[i]);
-        if (!visit(data, row->field[0], described ? sw_row_get(row, 1) : "", members, error))
+        if (!visit(data, name, described ? sw_row_get(row, 1) : "", members, error))
             return false;
     }
     return sw_table_finish(&table, error) &&
-           (g_tree_nnodes(lines) > 0 ||
+           (g_tree_nnodes(taken) > 0 ||
             sw_source_fail(source, 0, error, SW_ERROR_INPUT, "no gene sets found"));
 }
 

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MAX_TITLE_ROWS = 20, MAX_COLUMNS_TRIED = 64 };
+enum { MAX_COLUMNS_TRIED = 64 };
 
 /* Best first. */
 #define ID_WORDS                                                                                   \
@@ -125,42 +125,49 @@ static bool is_title(const survey *s, const sw_row *row)
     if (match_of(s, row->field[0]) != SW_UNKNOWN &&
         (row->count == 1 || sw_names_spells(s->names, row->field[0])))
         return false;
-    if (s->sample->delimiter == ' ')
-        return row->count > s->sample->width && !is_number(row->field[row->count > 1]);
+    if (is_number(sw_row_get(row, 1)) && s->sample->delimiter != ' ') return false;
+ if (s->sample->delimiter == ' ') return row->count > s->sample->width && !is_number(row->field[row->count > 1]);
     return row->count <= s->sample->width &&
            (strchr(row->field[0], ' ') || (row->count == 1 && s->sample->width > 2));
 }
 
 static void take_header(survey *s, const sw_row *row, size_t next)
 {
-    /* R writes no heading above its row names. A split number or name also makes rows wider. */
-    const sw_sample *sample = s->sample;
-    bool shifted =
-        next < sample->rows->len && sample->width == row->count + 1 && !row->comment &&
-        (!sw_cell_is(row->field[0], ID_WORDS) || sw_sample_numbers(sample, next, 1) < 1 ||
-         sw_sample_numbers(sample, next, 0) == 1);
-    sw_row_set_header(&s->shape.header, row, shifted);
-    s->first = next;
+const sw_sample *sample = s->sample;
+ s->first = next;
+ bool numbered = sw_sample_is_shifted(sample, row), values = sw_sample_numbers(sample, next, 1) > 0;
+ /* One word above names and their weights says nothing of the columns. */
+ if (row->count == 1 && !numbered && values)
+  return;
+ /* R writes no heading above its row names. A split number or group also makes rows wider. */
+ bool named = next < sample->rows->len && sample->width == row->count + 1 && row->count > 1 && (!sw_cell_is(row->field[0], ID_WORDS) || !values);
+ sw_row_set_header(&s->shape.header, row, numbered || named);
 }
 
 static void find_header(survey *s)
 {
     const sw_sample *sample = s->sample;
-    size_t r = 0;
-    for (; r < MIN(sample->rows->len, MAX_TITLE_ROWS); r++) {
+    size_t r = 0, rows = MIN(sample->rows->len, SW_MAX_TITLE_ROWS);
+    for (; r < rows; r++) {
         const sw_row *row = sw_sample_row(sample, r);
-        if (is_header(s, row, r + 1)) {
+        /* Of two rows of headings, the upper only groups the columns. */
+        bool above_header = r + 1 < rows && row->count > 1 && sw_row_find(row, ID_WORDS) < 0 &&
+                            !sw_names_spells(s->names, row->field[0]) &&
+                            sw_sample_row(sample, r + 1)->count > 1 &&
+                            is_header(s, sw_sample_row(sample, r + 1), r + 2) &&
+                            sw_row_find(sw_sample_row(sample, r + 1), VALUE_WORDS) >= 0;
+        if (!above_header && is_header(s, row, r + 1)) {
             take_header(s, row, r + 1);
             return;
         }
-        if (!is_title(s, row))
+        if (!above_header && !is_title(s, row))
             break;
     }
     s->first = r < sample->rows->len && sample->width > 1 ? r : 0;
-    if (sample->comments->len == 0 || sample->width < 2)
+    if (sample->comments == 0 || sample->width < 2)
         return;
     sw_row *header = &s->shape.header;
-    sw_row_set_header(header, sample->comments->pdata[sample->comments->len - 1], 0);
+    sw_row_set_header(header, sw_sample_top(sample, sample->comments - 1), 0);
     if (header->count != sample->width || sw_sample_numbers(sample, 0, 1) <= 0 ||
         !(is_wanted(s, header) || sw_row_find(header, ID_WORDS) == 0))
         header->count = 0;
@@ -297,7 +304,7 @@ static void find_id(survey *s)
 }
 
 /* The one column of numbers beside the names, in a table that has little else. */
-static void find_weight(survey *s)
+static bool find_weight(survey *s, GError **error)
 {
     sw_list_shape *shape = &s->shape;
     int others = 0, numeric = 0, column = -1;
@@ -306,7 +313,7 @@ static void find_weight(survey *s)
         bool row_names =
             c == 0 &&
             (shape->header.count ? !*heading || sw_cell_is(heading, "unnamed0|rank|index") : true);
-        if (c == shape->id || row_names || sw_cell_is(heading, ID_WORDS))
+        if (c == shape->id || row_names || (sw_cell_is(heading, ID_WORDS) && !sw_cell_is(heading, "x|v1")))
             continue;
         others++;
         if (sw_sample_has_quantities(s->sample, s->first, c) &&
@@ -316,17 +323,17 @@ static void find_weight(survey *s)
         }
     }
     const char *heading = sw_row_get(&shape->header, column);
-    if (numeric == 1 && others <= 2 &&
+    if (numeric == 1 && (others <= 2 || !shape->header.count) &&
         (!sw_cell_is(heading, SW_P_VALUE_WORDS) ||
          g_strcmp0(s->options->weight_transform, "neg_log10") == 0)) {
         shape->weight = column;
         shape->weight_is_implied = true;
     } else if (sw_row_find(&shape->header, "weight") >= 0) {
         shape->weight = sw_row_find(&shape->header, "weight");
-    } else if (numeric > 0 && !shape->header.count) {
-        sw_list_warn(s->list, "The table's numbers are not used; to weight the names, set "
-                              "weight_column to a column's number.");
-    }
+    } else if (numeric > 0 && !shape->header.count && !(s->options->where && *s->options->where)) {
+return sw_fail(error, SW_ERROR_INPUT, "the table has no header, and %d columns of numbers; set weight_column to a column's number, or to none", numeric);
+ }
+ return true;
 }
 
 static bool find_columns(survey *s, GError **error)
@@ -345,9 +352,7 @@ static bool find_columns(survey *s, GError **error)
         return shape->weight >= 0;
     }
     /* An id_column alone is how to say that a second column of numbers holds no weights. */
-    if (!options->id_column || shape->header.count)
-        find_weight(s);
-    return true;
+    return (options->id_column && !shape->header.count) || find_weight(s, error);
 }
 
 /* Under a single heading, each line is a cell, unless lines hold several names. */
@@ -385,7 +390,7 @@ static bool read_text(survey *s, sw_source *source, GError **error)
     if (!table && !shape->header.count)
         s->first = 0;
     shape->skipped_lines = s->first ? sw_sample_row(s->sample, s->first - 1)->line : 0;
-    if (s->first > (shape->header.count > 0)) {
+    if (s->first > 0 && sw_sample_row(s->sample, 0)->line != shape->header.line) {
         g_autofree char *title = sw_row_describe(sw_sample_row(s->sample, 0));
         sw_list_warn(s->list, "Line %zu (%s) was skipped as a title.",
                      sw_sample_row(s->sample, 0)->line, title);
