@@ -11,7 +11,9 @@ enum { MAX_NORMALISED_BYTES = 128 };
 static bool fold_unicode(const char *text, sw_name_buffer folded)
 {
     g_autofree char *lower = g_utf8_casefold(text, -1);
-    g_autofree char *normal = strlen(lower) > MAX_NORMALISED_BYTES ? g_strdup(lower) : g_utf8_normalize(lower, -1, G_NORMALIZE_NFKC);
+    g_autofree char *normal = strlen(lower) > MAX_NORMALISED_BYTES
+                                  ? g_strdup(lower)
+                                  : g_utf8_normalize(lower, -1, G_NORMALIZE_NFKC);
     size_t length = 0;
     for (const char *at = normal; *at; at = g_utf8_next_char(at)) {
         /* Word processors change the hyphen of HLA-A and the prime of IMP2'. */

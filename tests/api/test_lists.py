@@ -63,6 +63,8 @@ def assert_reads_as(server, text, seeds, **fields):
         "1. TP53\n2. MDM2\n3. ATM",
         "Gene\nTP53\nMDM2\nATM\n",
         "Genes:\nTP53, MDM2, ATM\n",
+        "Genes\nTP53;MDM2;ATM\n",
+        "Gene Symbol\nTP53\nMDM2\nATM\n",
         "Upregulated genes in set 2\nTP53\nMDM2\nATM\n",
         '"x"\n"1" "TP53"\n"2" "MDM2"\n"3" "ATM"\n',
         '"","x"\n"1","TP53"\n"2","MDM2"\n"7","ATM"\n',
@@ -226,7 +228,7 @@ def test_doubtful_text_gets_a_message(server, text, fields, said):
 @settings(max_examples=150, derandomize=True, deadline=None)
 @given(
     st.dictionaries(
-        st.sampled_from(GENES), st.integers(-900, 900).filter(bool).map(lambda w: w / 8), min_size=2
+        st.sampled_from(GENES), st.integers(-900, 900).filter(bool).map(lambda w: w / 4), min_size=2
     ),
     st.sampled_from("\t,; "),
     st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_NONNUMERIC, csv.QUOTE_ALL]),
@@ -276,7 +278,7 @@ def test_gene_sets_and_classes_are_stored(build, tmp_path, text):
 
 @pytest.mark.parametrize(
     "text, said",
-    [ ("A\nB\n", "line 1"), ("", "no gene")],
+    [("A\nB\n", "line 1"), ("", "no gene")],
 )
 def test_bad_gene_sets(tmp_path, text, said):
     (tmp_path / "s.gmt").write_text(text)

@@ -159,7 +159,7 @@ def test_search(network, serve):
 
     def search(text):
         reply = server.get(f"/v1/networks/net/nodes?q={text}").json()
-        return [row["node"] for row in reply["results"]]
+        return [row["node"] for row in reply["nodes"]]
 
     assert search("tp5") == search("tumor") == ["TP53", "TP53BP1"]
     assert search("both") == ["RAF1", "TP53"]

@@ -136,9 +136,10 @@ static bool find_records(join *j, GError **error)
         const char *id = sw_catalog_gene(j->catalog, gene)->id;
         attach(j, gene, sw_catalog_find(j->records, id), BY_OWN_ID);
         /* A record whose key is exactly another gene's id is that gene's alone. */
- uint32_t record = look_up(j->symbols, id) == NONE ? look_up_bare(j->stable, id) : NONE;
- if (record < SEVERAL && sw_catalog_find(j->catalog, sw_catalog_gene(j->records, record)->id) == NONE)
-  attach(j, gene, record, BY_OWN_ID);
+        uint32_t record = look_up(j->symbols, id) == NONE ? look_up_bare(j->stable, id) : NONE;
+        if (record < SEVERAL &&
+            sw_catalog_find(j->catalog, sw_catalog_gene(j->records, record)->id) == NONE)
+            attach(j, gene, record, BY_OWN_ID);
     }
     if (!join_by_other_ids(j, error))
         return false;

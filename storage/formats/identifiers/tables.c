@@ -83,7 +83,7 @@ static bool find_header(reader *t, const sw_sample *sample)
             if (sw_row_find(row, f->columns[KEY].headings) < 0 ||
                 sw_row_find(row, f->columns[f->telltale].headings) < 0)
                 continue;
-int shift = sw_sample_is_shifted(sample, row);
+            int shift = sw_sample_is_shifted(sample, row);
             for (int c = 0; c < MAX_OWN_COLUMNS; c++) {
                 int found = f->columns[c].headings ? sw_row_find(row, f->columns[c].headings) : -1;
                 t->at[c] = found < 0 ? -1 : found + shift;

@@ -178,9 +178,12 @@ static void take_header(const sw_sample *sample, size_t r, sw_plan *plan)
 {
     const sw_row *row = sw_sample_row(sample, r);
     plan->first_row = r + 1;
- /* Under two headings, a third column of numbers may as well be weights. */
- sw_row_set_header(&plan->header, row,
-                      row->count == 2 ? sample->width == 3 && (sw_sample_numbers(sample, r + 1, 2) == 0 || has_row_numbers(sample, r + 1)) : sw_sample_is_shifted(sample, row));
+    /* Under two headings, a third column of numbers may as well be weights. */
+    sw_row_set_header(&plan->header, row,
+                      row->count == 2
+                          ? sample->width == 3 && (sw_sample_numbers(sample, r + 1, 2) == 0 ||
+                                                   has_row_numbers(sample, r + 1))
+                          : sw_sample_is_shifted(sample, row));
 }
 
 static void find_header(sw_reading *reading, const sw_sample *sample, char **wanted, sw_plan *plan)

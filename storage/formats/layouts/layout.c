@@ -23,7 +23,7 @@ static bool plan_by_header(const sw_layout *layout, const sw_sample *sample, sw_
         if (!has_headings(layout, row))
             continue;
         plan->first_row = sw_sample_row_after(sample, row->line);
-sw_row_set_header(&plan->header, row, sw_sample_is_shifted(sample, row));
+        sw_row_set_header(&plan->header, row, sw_sample_is_shifted(sample, row));
         plan->width = plan->header.count;
         for (int c = 0; c < SW_MAX_COLUMNS; c++) {
             int found = layout->headings[c] ? sw_row_find(&plan->header, layout->headings[c]) : -1;

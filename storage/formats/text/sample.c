@@ -161,11 +161,13 @@ sw_sample *sw_sample_take(const sw_source *whole, char delimiter)
     g_auto(sw_table) table = {.source = source, .delimiter = sample->delimiter, .one_line = true};
     while (sample->rows->len < SAMPLE_ROWS && sw_table_next(&table)) {
         /* Of a long preamble, only the start and the last line are of use. */
- if (table.row.comment && sample->rows->len == 0 && sample->top->len == MAX_TOP_ROWS / 2)
-  g_ptr_array_remove_index(sample->top, sample->top->len - 1);
- if (sample->rows->len < SW_MAX_TITLE_ROWS && sample->top->len < MAX_TOP_ROWS)
-  g_ptr_array_add(sample->top, copy_row(&table.row));
- if (table.row.comment) { sample->comments = sample->rows->len ? sample->comments : sample->top->len; } else {
+        if (table.row.comment && sample->rows->len == 0 && sample->top->len == MAX_TOP_ROWS / 2)
+            g_ptr_array_remove_index(sample->top, sample->top->len - 1);
+        if (sample->rows->len < SW_MAX_TITLE_ROWS && sample->top->len < MAX_TOP_ROWS)
+            g_ptr_array_add(sample->top, copy_row(&table.row));
+        if (table.row.comment) {
+            sample->comments = sample->rows->len ? sample->comments : sample->top->len;
+        } else {
             widths[sample->rows->len] = table.row.count;
             g_ptr_array_add(sample->rows, copy_row(&table.row));
         }
@@ -207,5 +209,6 @@ size_t sw_sample_row_after(const sw_sample *sample, size_t line)
 
 bool sw_sample_is_shifted(const sw_sample *sample, const sw_row *header)
 {
-    return !header->comment && sample->width == header->count + 1 && sw_sample_numbers(sample, sw_sample_row_after(sample, header->line), 0) == 1;
+    return !header->comment && sample->width == header->count + 1 &&
+           sw_sample_numbers(sample, sw_sample_row_after(sample, header->line), 0) == 1;
 }

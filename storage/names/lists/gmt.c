@@ -65,9 +65,15 @@ bool sw_gmt_read(const sw_names *names, sw_source *source, sw_gmt_visit visit, v
         if (g_tree_nnodes(taken) == SW_MAX_SETS)
             return sw_source_fail(source, row->line, error, SW_ERROR_LIMIT,
                                   "more than the limit of %d sets", SW_MAX_SETS);
-        char *name = g_tree_lookup(taken, row->field[0]) ? g_strdup_printf("%s (line %zu)", row->field[0], row->line) : g_strdup(row->field[0]);
- if (g_tree_lookup(taken, name)) { g_free(name); return sw_source_fail(source, row->line, error, SW_ERROR_INPUT, "the set's name is taken"); }
- g_tree_insert(taken, name, name);
+        char *name = g_tree_lookup(taken, row->field[0])
+                         ? g_strdup_printf("%s (line %zu)", row->field[0], row->line)
+                         : g_strdup(row->field[0]);
+        if (g_tree_lookup(taken, name)) {
+            g_free(name);
+            return sw_source_fail(source, row->line, error, SW_ERROR_INPUT,
+                                  "the set's name is taken");
+        }
+        g_tree_insert(taken, name, name);
         sw_list *members = sw_list_new(names);
         for (size_t i = 1 + described; i < row->count; i++)
             add_member(names, members, row->field[i]);

@@ -17,7 +17,7 @@ typedef struct {
     bool logarithm, decimal_comma;
     int marks[MARKS];
     guint8 *is_tested; /* a bit for each node */
-    size_t rows, decoys, contaminants, without_id, without_weight, zero_p;
+    size_t rows, decoys, contaminants, without_id, without_weight, zero_p, groups;
 } reader;
 
 static bool has_prefix(const char *cell, const char *const *prefixes)
@@ -127,6 +127,7 @@ static bool read_row(reader *t, const sw_row *row, GError **error)
     double weight;
     if (shape->weight >= 0 && !read_weight(t, row, &weight, error))
         return false;
+    t->groups += strchr(id, ';') != NULL;
     sw_list_add_group(t->list, id, shape->weight >= 0 ? &weight : NULL);
     note_tested(t, g_array_index(t->list->entries, sw_entry, t->list->entries->len - 1).node);
     return sw_list_check_size(t->list, error);
@@ -185,6 +186,8 @@ static void warn(const reader *t)
     warn_of_rows(t->list, t->contaminants, "dropped as contaminants");
     warn_of_rows(t->list, t->without_id, "dropped for lack of a name");
     warn_of_rows(t->list, t->without_weight, "dropped for lack of a weight");
+    warn_of_rows(t->list, t->groups,
+                 "read as protein groups, each as its first member in the network");
     warn_of_rows(t->list, t->zero_p, "given the weight 307.65, for a p-value of 0");
     int p = sw_row_find(&t->shape->header, SW_P_VALUE_WORDS);
     /* A search engine's q-value is about a protein's identity, and has been applied already. */

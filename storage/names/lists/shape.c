@@ -125,23 +125,27 @@ static bool is_title(const survey *s, const sw_row *row)
     if (match_of(s, row->field[0]) != SW_UNKNOWN &&
         (row->count == 1 || sw_names_spells(s->names, row->field[0])))
         return false;
-    if (is_number(sw_row_get(row, 1)) && s->sample->delimiter != ' ') return false;
- if (s->sample->delimiter == ' ') return row->count > s->sample->width && !is_number(row->field[row->count > 1]);
+    if (is_number(sw_row_get(row, 1)) && s->sample->delimiter != ' ')
+        return false;
+    if (s->sample->delimiter == ' ')
+        return row->count > s->sample->width && !is_number(row->field[row->count > 1]);
     return row->count <= s->sample->width &&
            (strchr(row->field[0], ' ') || (row->count == 1 && s->sample->width > 2));
 }
 
 static void take_header(survey *s, const sw_row *row, size_t next)
 {
-const sw_sample *sample = s->sample;
- s->first = next;
- bool numbered = sw_sample_is_shifted(sample, row), values = sw_sample_numbers(sample, next, 1) > 0;
- /* One word above names and their weights says nothing of the columns. */
- if (row->count == 1 && !numbered && values)
-  return;
- /* R writes no heading above its row names. A split number or group also makes rows wider. */
- bool named = next < sample->rows->len && sample->width == row->count + 1 && row->count > 1 && (!sw_cell_is(row->field[0], ID_WORDS) || !values);
- sw_row_set_header(&s->shape.header, row, numbered || named);
+    const sw_sample *sample = s->sample;
+    s->first = next;
+    bool numbered = sw_sample_is_shifted(sample, row),
+         values = sw_sample_numbers(sample, next, 1) > 0;
+    /* One word above names and their weights says nothing of the columns. */
+    if (row->count == 1 && !numbered && values)
+        return;
+    /* R writes no heading above its row names. A split number or group also makes rows wider. */
+    bool named = next < sample->rows->len && sample->width == row->count + 1 && row->count > 1 &&
+                 (!sw_cell_is(row->field[0], ID_WORDS) || !values);
+    sw_row_set_header(&s->shape.header, row, numbered || named);
 }
 
 static void find_header(survey *s)
@@ -313,7 +317,8 @@ static bool find_weight(survey *s, GError **error)
         bool row_names =
             c == 0 &&
             (shape->header.count ? !*heading || sw_cell_is(heading, "unnamed0|rank|index") : true);
-        if (c == shape->id || row_names || (sw_cell_is(heading, ID_WORDS) && !sw_cell_is(heading, "x|v1")))
+        if (c == shape->id || row_names ||
+            (sw_cell_is(heading, ID_WORDS) && !sw_cell_is(heading, "x|v1")))
             continue;
         others++;
         if (sw_sample_has_quantities(s->sample, s->first, c) &&
@@ -331,9 +336,12 @@ static bool find_weight(survey *s, GError **error)
     } else if (sw_row_find(&shape->header, "weight") >= 0) {
         shape->weight = sw_row_find(&shape->header, "weight");
     } else if (numeric > 0 && !shape->header.count && !(s->options->where && *s->options->where)) {
-return sw_fail(error, SW_ERROR_INPUT, "the table has no header, and %d columns of numbers; set weight_column to a column's number, or to none", numeric);
- }
- return true;
+        return sw_fail(error, SW_ERROR_INPUT,
+                       "the table has no header, and %d columns of numbers; set weight_column to a "
+                       "column's number, or to none",
+                       numeric);
+    }
+    return true;
 }
 
 static bool find_columns(survey *s, GError **error)
@@ -359,10 +367,13 @@ static bool find_columns(survey *s, GError **error)
 static bool is_single_column(const survey *s)
 {
     const sw_sample *sample = s->sample;
-    for (size_t r = s->first; sample->delimiter != ';' && r < sample->rows->len; r++)
-        if (sw_sample_row(sample, r)->count > 1 || strchr(sw_sample_row(sample, r)->field[0], ','))
+    for (size_t r = s->first; r < sample->rows->len; r++) {
+        const sw_row *row = sw_sample_row(sample, r);
+        if ((sample->delimiter != ';' && row->count > 1) ||
+            (strpbrk(row->field[0], ", ") && match_of(s, row->field[0]) == SW_UNKNOWN))
             return false;
-    return true;
+    }
+    return sample->rows->len - s->first > 1;
 }
 
 static bool check_options(const sw_table_options *options, GError **error)
@@ -408,6 +419,12 @@ sw_list *sw_list_parse(const sw_names *names, const char *text, size_t length,
     g_autoptr(sw_list) list = sw_list_new(names);
     g_autoptr(sw_source) source = sw_source_from_text(NULL, text, length);
     g_autoptr(sw_sample) sample = sw_sample_take(source, 0);
+    /* One heading of two words, such as "Gene Symbol", is not two columns. */
+    if (sample->delimiter == ' ' && sample->width == 1 &&
+        sw_cell_is(sample->first_line, ID_WORDS)) {
+        sw_sample_free(sample);
+        sample = sw_sample_take(source, '\t');
+    }
     g_auto(survey) s = {.list = list,
                         .names = names,
                         .sample = sample,

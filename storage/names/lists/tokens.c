@@ -155,7 +155,8 @@ static bool is_sentence(reader *t, span line)
         bool found = find(t, &name), lettered = true;
         for (const char *at = name.start; at < name.end; at++)
             lettered &= g_ascii_islower(*at) || (at == line.start && g_ascii_isupper(*at));
-        known += found && !(lettered && g_ascii_islower(*name.start)) && !g_ascii_isdigit(*name.start);
+        known +=
+            found && !(lettered && g_ascii_islower(*name.start)) && !g_ascii_isdigit(*name.start);
         plain += !found && lettered && name.end - name.start > 1;
     }
     return known == 0 ? words > 1 && plain > 0 && 3 * plain >= words : plain > 2 * known;
