@@ -9,6 +9,7 @@ data=${SEEDWALK_DATA_DIR:-/data}
 state=${XDG_STATE_HOME:-/state}
 share=${SEEDWALK_SHARE_DIR:-/usr/share/seedwalk}
 read -ra build_options <<<"${SEEDWALK_BUILD_OPTIONS:-}"
+IFS=', ' read -ra all_species <<<"${SEEDWALK_SPECIES:-}"
 
 fail() {
     echo "seedwalk: $*" >&2
@@ -89,7 +90,19 @@ for network in "${networks[@]}"; do
     index "$name" "$network" "${flags[@]}"
 done
 
-#STRING
+for species in "${all_species[@]}"; do
+    [[ $species =~ ^[0-9]+$ ]] || fail "SEEDWALK_SPECIES takes taxonomy numbers, such as 9606"
+    export STRING_DIR=$state/string/$species
+    mkdir -p "$STRING_DIR"
+    find "$STRING_DIR" -type l -delete
+    for file in "${companions[@]}"; do
+        if [[ $(flag_for "$file") == --gene-sets && -z ${stems[$(stem "$file")]:-} ]]; then
+            ln -sr "$file" "$STRING_DIR/"
+        fi
+    done
+    interruptible "$share/deploy/string.sh" "$species" --build-only >"$STRING_DIR/index-path"
+    served+=("$(<"$STRING_DIR/index-path")")
+done
 
 if ((${#served[@]} + ${#indexes[@]} == 0)); then
     ((${#networks[@]} + ${#companions[@]} == 0)) || fail "$data holds no usable network"
