@@ -177,3 +177,12 @@ def test_draining_has_an_end(index, serve):
     server.process.send_signal(signal.SIGTERM)
     assert finish(endless)[0] == 503
     assert server.process.wait(30) == 0
+
+
+def test_middling_requests_queue_and_are_not_refused(index, serve):
+    server = serve(index, "--threads=1", "--max-slow=0")
+    fields = {**ENDLESS, "draws": 15_000, "seeds": ENDLESS["seeds"][:40]}
+    waiting = [start(server.port, QUERY, fields) for _ in range(3 if SANITIZED else 6)]
+    assert server.post(QUERY, SHORT).status == 200
+    replies = {finish(connection) for connection in waiting}
+    assert len(replies) == 1 and replies.pop()[0] == 200

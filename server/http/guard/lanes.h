@@ -2,7 +2,8 @@
  *
  * A request starts in the fast lane, which has a few places for each processor. Once its estimated
  * work, or the time it has taken, shows that it is not short, it gives its place up and goes on at
- * a low priority. Long ones also need one of the slow lane's places, or are refused. */
+ * a low priority: in the middle lane, for whose few places it waits, or if it is long in the slow
+ * lane, which refuses it when full. The places bound memory too. */
 #pragma once
 
 #include "core/control.h"
@@ -13,7 +14,7 @@
 
 typedef struct {
     const sw_server_options *options;
-    sem_t fast_places;
+    sem_t fast_places, middle_places;
     atomic_int running, slow;
     atomic_bool abandoned; /* set to stop all work */
 } sw_lanes;
@@ -27,7 +28,9 @@ typedef struct {
     GThread *thread;
     gint64 began_us;
     _Atomic gint64 polled_us; /* since then */
+    double thread_seconds;    /* that the thread had used before */
     double work_seconds;
+    sem_t *place; /* the lane in which it holds one, unless that is the slow lane */
     bool slow;
     /* The thread's priority was lowered. It cannot be raised again without privilege, so the
      * connection, and with it the thread, must end after the reply. */
