@@ -4,8 +4,6 @@
 #include "core/analyses/sets/table.h"
 #include "storage/index/layout.h"
 
-#define LIMIT_BYTES ((size_t)500000000)
-
 bool sw_set_tables_write(sw_writer *writer, const sw_graph *graph, GBytes *gene_sets,
                          sw_kernel kernel, size_t number, const sw_control *control, bool *stored,
                          GError **error)
@@ -18,7 +16,8 @@ bool sw_set_tables_write(sw_writer *writer, const sw_graph *graph, GBytes *gene_
         return false;
     for (size_t i = 0; i < count; i++)
         members[i] = (sw_members){sw_sets_get(sets, i).members, sw_sets_get(sets, i).member_count};
-    *stored = count > 0 && sw_set_table_bytes(members, count, classes.count) <= LIMIT_BYTES;
+    *stored =
+        count > 0 && sw_set_table_bytes(members, count, classes.count) <= SW_SET_TABLE_LIMIT_BYTES;
     g_auto(sw_matrix) matrix = {.graph = graph,
                                 .measure = sw_measure_of_kernel(kernel.kind),
                                 .kernel = kernel,

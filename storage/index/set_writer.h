@@ -6,7 +6,7 @@
 #include "storage/names/sets.h"
 
 /* Writes one for each library, for the measure that kernel `number` is named after, unless together
- * they would pass 500 MB. `stored` tells which. */
+ * they would pass SW_SET_TABLE_LIMIT_BYTES. `stored` tells which. */
 bool sw_set_tables_write(sw_writer *writer, const sw_graph *graph, GBytes *gene_sets,
                          sw_kernel kernel, size_t number, const sw_control *control, bool *stored,
                          GError **error);

@@ -1,6 +1,7 @@
 """Each analysis over HTTP, against one igraph personalised PageRank in the same run."""
 
 import statistics
+from pathlib import Path
 
 import common
 import harness
@@ -41,7 +42,12 @@ def time_diseases(server, name, diseases, peer_seconds):
     label = f"batch of {len(diseases)} diseases"
     peer = f"{len(diseases)} igraph PageRanks"
     common.report(f"{label} (target: 3x)", seconds, peer, len(diseases) * peer_seconds)
-    single = sum(common.request_seconds(server, name, [{"seeds": s}]) for s in diseases.values())
+
+    def query_each(lists):
+        for genes in lists:
+            server.post(f"/v1/networks/{name}/query", {"seeds": genes})
+
+    single = common.median_seconds(query_each, [diseases.values()] * 3)
     common.report(label, seconds, f"{len(diseases)} queries", single)
 
 
@@ -49,16 +55,12 @@ def main():
     parser = common.parser(__doc__)
     parser.add_argument("--gene-sets", default=harness.DATA / "human/ReactomePathways.gmt.gz")
     parser.add_argument(
-        "--lists", type=common.Path, default=harness.DATA / "human/diseases_knowledge.gmt.gz"
+        "--lists", type=Path, default=harness.DATA / "human/diseases_knowledge.gmt.gz"
     )
     parser.add_argument("--sizes", type=int, nargs="+", default=[50], help="of random seed lists")
     options = parser.parse_args()
     network = reference.Network.read(options.network)
-    diseases = {
-        name: genes
-        for name, genes in reference.read_sets(options.lists).items()
-        if network.place.keys() & genes
-    }
+    diseases = reference.read_sets(options.lists)
     with common.index_of(options, "--gene-sets", options.gene_sets) as index:
         with harness.Server(index, "--idle-seconds=3600") as server:
             peer_seconds = common.pagerank_seconds(network)

@@ -67,6 +67,14 @@ static bool find_table(job *j, GError **error)
         j->block = sw_cache_get(cache, key);
     } else {
         coarsen(j);
+        bytes = sw_set_table_bytes(library->sets, library->count, j->groups.count);
+        if (bytes > SW_SET_TABLE_LIMIT_BYTES)
+            return sw_fail(
+                error, SW_ERROR_LIMIT,
+                "%zu sets in %zu bins need %.0f MB and the limit is %.0f MB; test fewer sets "
+                "at a time, or use fewer strata",
+                library->count, j->model->bin_count, (double)bytes / 1e6,
+                SW_SET_TABLE_LIMIT_BYTES / 1e6);
     }
     if (j->block)
         return true;

@@ -6,6 +6,8 @@
 
 #include "core/null/model.h"
 
+#define SW_SET_TABLE_LIMIT_BYTES 500000000
+
 typedef struct {
     const uint32_t *nodes; /* distinct */
     size_t count;

@@ -124,7 +124,7 @@ static bool choose_nodes(picture *p, const sw_request *request, GError **error)
     fill(p, SEED, cap - sure_hits);
     fill(p, HIT, seeds + hits <= cap ? cap : MAX(cap - cap / 10, p->nodes->len + sure_hits));
     size_t terminals = p->nodes->len;
-    if (!sw_control_admit(r->matrix.control, "connecting", 5e-8 * pow((double)terminals, 2),
+    if (!sw_control_admit(r->matrix.control, "connecting", 1e-8 * pow((double)terminals, 2),
                           error) ||
         !sw_connect(r->matrix.graph, p->nodes, (uint32_t)sw_request_number(request, &max_gap),
                     cap - terminals, &p->left_out[CONNECTOR], error))

@@ -225,6 +225,12 @@ def test_two_halves_of_a_pathway_are_close(demo_server, pathways):
     assert len(both) == reply["summary"]["significant"] > 0 and both <= set(genes[2::3])
 
 
+def test_a_table_past_the_limit_is_refused(demo, refusal):
+    strata = {name: [name] for name in demo.names}
+    sets = {str(i): ["TP53"] for i in range(60000)}
+    assert "fewer sets" in refusal("enrich", seeds=demo.names, strata=strata, sets=sets)
+
+
 def test_refusals(refusal, build):
     assert '["demo"]' in refusal("enrich", seeds=["TP53"], library="kegg")
     assert "min_size" in refusal("enrich", seeds=["TP53"], min_size=1000)

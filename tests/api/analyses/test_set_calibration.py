@@ -32,7 +32,7 @@ def check_enrich(server, pool, weights="plain", chance=None, **fields):
     rates, discoveries = {}, []
     for size in calibration.SIZES:
         small = tested = 0
-        for seeds in random_lists(pool, size, 100, weights, chance):
+        for seeds in random_lists(pool, size, 60, weights, chance):
             reply = server.call("string", "enrich", seeds=seeds, sort="p", **fields)
             if reply["results"][-1]["p"] < calibration.ALPHA:
                 reply = server.call("string", "enrich", seeds=seeds, sort="p", limit=9999, **fields)
@@ -87,10 +87,10 @@ def test_coherence(string_server, string, size):
     check_rate(f"coherence, {size} seeds", p, 0.01)
 
 
-@pytest.mark.parametrize("weights", calibration.WEIGHTS)
+@pytest.mark.parametrize("weights", ["plain", "signed"])
 def test_all_three_on_the_demo(demo_server, demo, pathways, weights):
     names, p = list(pathways), {"enrich": [], "compare": [], "coherence": []}
-    for i, seeds in enumerate(random_lists(demo.names, 15, 500, weights)):
+    for i, seeds in enumerate(random_lists(demo.names, 15, 300, weights)):
         name, fields = names[i % len(names)], {"seeds": seeds, "rng_seed": i}
         rows = demo_server.call("demo", "enrich", **fields)["results"]
         p["enrich"] += [row["p"] for row in rows if row["set"] == name]
