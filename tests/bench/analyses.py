@@ -31,9 +31,10 @@ def time_analyses(server, name, lists, size, peer_seconds):
         times(server, name, label, analysis, requests(more), peer_seconds, target)
 
 
-def time_diseases(server, name, diseases, peer_seconds):
+def time_diseases(server, name, network, diseases, peer_seconds):
+    found = [[gene for gene in genes if gene in network.place] for genes in diseases.values()]
     for size in (10, 60, 400):
-        nearest = sorted(diseases.values(), key=lambda genes: abs(len(genes) - size))[: REPEATS + 2]
+        nearest = sorted(found, key=lambda genes: abs(len(genes) - size))[: REPEATS + 2]
         middle = statistics.median(map(len, nearest))
         requests = [{"seeds": genes} for genes in nearest]
         label = f"subnetwork, diseases of {middle} genes"
@@ -68,7 +69,7 @@ def main():
             server.call(index.stem, seeds=network.names, null="none")
             for size in options.sizes:
                 time_analyses(server, index.stem, common.Lists(network), size, peer_seconds)
-            time_diseases(server, index.stem, diseases, peer_seconds)
+            time_diseases(server, index.stem, network, diseases, peer_seconds)
 
 
 if __name__ == "__main__":

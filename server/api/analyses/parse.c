@@ -63,6 +63,7 @@ static sw_reply *run(const sw_context *context, sw_request *request, GError **er
                                   : sw_lists_read_any(names, "seeds", seeds, request, error);
     if (!list)
         return NULL;
+    sw_table_values_warn(values, list);
     bool table = values->columns->len > 0;
     if (!table)
         take_weights(values, list);

@@ -7,7 +7,8 @@
 enum { JUDGED_COLUMNS = 100 };
 
 struct sw_column_state {
-    bool decimal_comma, has_number, has_text;
+    bool decimal_comma, of_names;
+    size_t numbers, texts;
 };
 
 sw_table_values *sw_table_values_new(void)
@@ -31,7 +32,19 @@ void sw_table_values_free(sw_table_values *values)
 
 bool sw_table_values_are_numeric(const sw_table_values *values, size_t column)
 {
-    return values->states[column].has_number && !values->states[column].has_text;
+    const struct sw_column_state *state = &values->states[column];
+    return !state->of_names && state->numbers > 0 && state->texts == 0;
+}
+
+void sw_table_values_warn(const sw_table_values *values, sw_list *list)
+{
+    for (guint c = 0; c < values->columns->len; c++) {
+        const struct sw_column_state *state = &values->states[c];
+        if (!state->of_names && state->texts > 0 && state->numbers >= state->texts)
+            sw_list_warn(list,
+                         "The column %.60s gives no values: %zu of its cells are not numbers.",
+                         (const char *)values->columns->pdata[c], state->texts);
+    }
 }
 
 void sw_table_values_begin(sw_table_values *values, const sw_list_shape *shape)
@@ -47,7 +60,7 @@ void sw_table_values_begin(sw_table_values *values, const sw_list_shape *shape)
         g_ptr_array_add(values->columns, named ? g_strdup(heading) : g_strdup_printf("%d", c + 1));
         bool comma = c < JUDGED_COLUMNS ? sw_sample_decimal_comma(shape->sample, c)
                                         : shape->sample->decimal_comma;
-        values->states[c] = (struct sw_column_state){comma, false, c == shape->id};
+        values->states[c] = (struct sw_column_state){comma, c == shape->id, 0, 0};
     }
 }
 
@@ -76,8 +89,8 @@ bool sw_table_values_add(sw_table_values *values, const sw_row *row, uint32_t no
         const char *cell = sw_row_get(row, (int)c);
         double *number = &g_array_index(values->numbers, double, place *width + c);
         bool is_number = sw_cell_number(cell, state->decimal_comma, number);
-        state->has_number |= is_number;
-        state->has_text |= !is_number && !sw_cell_is_missing(cell);
+        state->numbers += is_number;
+        state->texts += !is_number && !sw_cell_is_missing(cell);
         *number = is_number ? *number : (double)NAN;
     }
     return true;

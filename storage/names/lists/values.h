@@ -23,6 +23,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(sw_table_values, sw_table_values_free)
 /* Whether a column has numbers, and no other text, and is not the one of names. */
 bool sw_table_values_are_numeric(const sw_table_values *values, size_t column);
 
+/* Warns of each column that a few cells of text keep from being numeric. */
+void sw_table_values_warn(const sw_table_values *values, sw_list *list);
+
 /* For the reader. A node keeps its first row that `passes`, or else its first. */
 void sw_table_values_begin(sw_table_values *values, const sw_list_shape *shape);
 bool sw_table_values_add(sw_table_values *values, const sw_row *row, uint32_t node, bool passes,

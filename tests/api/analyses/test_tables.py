@@ -22,6 +22,7 @@ def test_a_table_gives_every_row_in_the_network(demo_server):
     reply = demo_server.call("demo", "parse", seeds=TABLE, where="padj<0.05")
     assert reply["seeds"] == demo_server.call("demo", seeds=TABLE, where="padj<0.05")["seeds"]
     assert reply["summary"] == {"seeds_used": 3, "table": True}
+    assert ["<b>note gives no values" in text for text in reply["warnings"]] == [True]
     assert reply["columns"] == ["gene", "fold", "padj", "<b>note", "empty"]
     assert reply["nodes"] == ["BRCA1", "ATM", "MYC", "TP53", "BLM", "ATR", "SNCA", "MDM2"]
     assert reply["values"] == {
