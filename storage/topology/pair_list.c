@@ -2,7 +2,7 @@
 
 #include "storage/formats/text/table.h"
 
-enum { NAMES_SHOWN = 20 };
+enum { NAMES_SHOWN = 20, HEADER_ROWS = 4 };
 
 typedef struct {
     const sw_names *names;
@@ -102,34 +102,68 @@ static bool is_unknown(const reader *r, const char *name)
     return sw_names_resolve(r->names, name, &node, NULL) == SW_UNKNOWN;
 }
 
+/* What the rows up to the first pair tell about a table. */
+typedef struct {
+    int column[2];
+    size_t rows;     /* of titles and headers */
+    size_t headings; /* in the last of them */
+    bool labelled;   /* the first heading is empty, as over the row labels of R and pandas */
+} layout;
+
+static int next_filled(const sw_row *row, int column)
+{
+    while ((size_t)column < row->count && !*row->field[column])
+        column++;
+    return column;
+}
+
+/* Chooses the columns by a row, and tells whether that is a title or a header and not a pair. */
+static bool read_layout(const reader *r, const sw_row *row, layout *l)
+{
+    /* R's write.table gives its row labels no heading at all. */
+    bool numbered = l->headings + 1 == row->count && row->count > 2 &&
+                    sw_cell_is_number(row->field[0], false) && !is_unknown(r, row->field[2]);
+    l->column[0] = next_filled(row, l->labelled || numbered);
+    l->column[1] = next_filled(row, l->column[0] + 1);
+    if (l->rows == HEADER_ROWS || !is_unknown(r, sw_row_get(row, l->column[0])) ||
+        !is_unknown(r, sw_row_get(row, l->column[1])))
+        return false;
+    l->rows++;
+    l->headings = row->count;
+    l->labelled = !*sw_row_get(row, 0);
+    return true;
+}
+
 sw_pair_list *sw_pair_list_read(const sw_names *names, sw_source *source, GError **error)
 {
     g_auto(reader) r = reader_start(names);
     g_auto(sw_table) table = table_of(source);
     const char *file = sw_source_name(source) ? sw_source_name(source) : "pairs";
-    int column = 0;
-    for (bool first = true; sw_table_next(&table);) {
-        const sw_row *row = &table.row;
+    layout l = {0};
+    for (const sw_row *row = &table.row; sw_table_next(&table);) {
         if (row->comment)
             continue;
-        if (first && row->count > 2 && !*row->field[0])
-            column = 1; /* R and pandas write the rows' numbers under an empty heading */
-        const char *a = sw_row_get(row, column), *b = sw_row_get(row, column + 1);
-        if (!*a || !*b || r.rows == SW_MAX_PAIRS) {
-            sw_source_fail(source, row->line, error, *a && *b ? SW_ERROR_LIMIT : SW_ERROR_INPUT,
-                           "expected two names a line, on at most %u lines", SW_MAX_PAIRS);
-            return NULL;
-        }
-        if (first && is_unknown(&r, a) && is_unknown(&r, b)) {
+        if (r.rows == 0 && read_layout(&r, row, &l)) {
             g_autofree char *cells = sw_row_describe(row);
             g_ptr_array_add(
                 r.list->notes,
                 g_strdup_printf("%s: line %zu names no node and is taken as a header: %s", file,
                                 row->line, cells));
-        } else {
-            add(&r, a, b);
+            continue;
         }
-        first = false;
+        const char *a = sw_row_get(row, l.column[0]), *b = sw_row_get(row, l.column[1]);
+        if (!*a || !*b) {
+            sw_source_fail(source, row->line, error, SW_ERROR_INPUT,
+                           "expected two names, in columns %d and %d", l.column[0] + 1,
+                           l.column[1] + 1);
+            return NULL;
+        }
+        if (r.rows == SW_MAX_PAIRS) {
+            sw_source_fail(source, row->line, error, SW_ERROR_LIMIT,
+                           "more than the limit of %u pairs", SW_MAX_PAIRS);
+            return NULL;
+        }
+        add(&r, a, b);
     }
     return sw_table_finish(&table, error) ? finish(&r, file, error) : NULL;
 }

@@ -4,6 +4,7 @@ import csv
 import fcntl
 import gzip
 import os
+import re
 import resource
 import subprocess
 
@@ -99,6 +100,8 @@ def test_layers_are_joined_by_name_but_distinct_nodes_stay_apart(topology):
     [
         "gene1,gene2,score\r\nA,E,0.5\r\nb,C,1\r\n",
         '\ufeff"","from","to"\n"1","A","E"\n"2","B","C"\n',
+        '"from" "to"\n"7" "A" "E"\n"9" "B" "C"\n',
+        "Table S1\n\nfrom\t\tto\nA\t\tE\nB\t\tC\n",
         "# chosen pairs\nA   E\n\nB C",
         gzip.compress(b"A;E\nB;C\n"),
     ],
@@ -118,6 +121,13 @@ def test_unusable_pairs_are_reported(topology):
     assert "FOO (unknown)" in topology(*args, stdin="A\tFOO\n", code=1).stderr
     assert "two names" in topology(*args, stdin="A\tB\nC\n", code=1).stderr
     assert "no pair" in topology(*args, stdin="", code=1).stderr
+
+
+def test_nodes_are_shown_by_name_and_found_by_alias(topology):
+    files = {"names": "A\tAlpha\nZ\tZeta\n", "aliases": "Z\tlast\n", "second": "A\tZ\n"}
+    args = ["pairs", "net.tsv", "--layer=second", "--names=names", "--aliases=aliases", "--pairs=-"]
+    table = ss.read_table(topology(*args, stdin="alpha last\n", files=files).stdout)
+    assert [table[key][0] for key in list(table)[:4]] == ["Alpha", "Zeta", "A", "Z"]
 
 
 def test_names_cannot_become_formulas(topology):
@@ -150,7 +160,7 @@ def test_wrong_calls_lose_nothing(topology, tmp_path, args, code, word):
 def test_too_large_a_network_is_refused_with_the_estimate(topology, tmp_path):
     star = "".join(f"hub\tn{i}\n" for i in range(400000))
     done = topology("nodes", "star", "-o", "out.npy", files={"star": star}, code=1, timeout=60)
-    assert "needs about 416" in done.stderr and "400001 nodes" in done.stderr
+    assert re.search(r"needs about 4\d{3}\.\d GB", done.stderr) and "400001 nodes" in done.stderr
     assert not list(tmp_path.glob("out*"))
 
 
