@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "core/alloc.h"
 #include "server/http/server.h"
 
 static void announce(const char *link)
@@ -30,7 +31,9 @@ static bool check_numbers(const GOptionEntry *flags, GError **error)
 
 bool sw_command_serve(sw_command *command, GError **error)
 {
-    sw_server_options o = {0};
+    size_t available_mb = sw_alloc_available_bytes() >> 20;
+    sw_server_options o = {.cache_mb = (int)MIN(512, available_mb / 4),
+                           .max_body_mb = (int)CLAMP(available_mb / SW_BODY_SWELLING, 1, 32)};
     const GOptionEntry flags[] = {
         SW_FLAG("host", FILENAME, &o.host,
                 "The address to listen on; off loopback a token is needed (default: 127.0.0.1)",
@@ -43,8 +46,11 @@ bool sw_command_serve(sw_command *command, GError **error)
                 "Let pages of this origin call the server; may repeat", "ORIGIN"),
         SW_FLAG("allow-host", FILENAME_ARRAY, &o.allowed_hosts,
                 "On loopback, accept this Host name, as from a proxy; may repeat", "NAME"),
-        LIMIT("cache-mb", INT, cache_mb, 512, "Memory for tables kept between requests"),
-        LIMIT("max-body-mb", INT, max_body_mb, 32, "The largest request body"),
+        SW_FLAG("cache-mb", INT, &o.cache_mb,
+                "Memory for tables kept between requests (default: 512, less if memory is short)",
+                "N"),
+        SW_FLAG("max-body-mb", INT, &o.max_body_mb,
+                "The largest request body (default: 32, less if memory is short)", "N"),
         LIMIT("max-connections", INT, max_connections, 512, "Connections at once"),
         LIMIT("max-slow", INT, max_slow, 8, "Requests of over a second's work at once"),
         LIMIT("max-work-seconds", DOUBLE, max_work_seconds, 120,

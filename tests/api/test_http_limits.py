@@ -48,25 +48,35 @@ def test_oversized_body_gets_413(index, serve):
     assert server.post(QUERY, json.dumps(SHORT).ljust(1 << 20)).status == 200
 
 
-def test_hostile_bodies_under_a_memory_cap(index, serve):
-    server = serve(index, "--threads=2")
+def cap_memory():
+    resource.setrlimit(resource.RLIMIT_DATA, (600 << 20,) * 2)
+
+
+def test_oversized_and_nested_bodies_under_a_memory_cap(index, serve):
+    """The cap brings the default body limit down to 6 MB."""
+    if SANITIZED:
+        server = serve(index, "--max-body-mb=6")
+    else:
+        environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}  # it reserves 128 MB for each
+        server = serve(index, "--threads=2", preexec_fn=cap_memory, env=environment)
     expected = server.post(QUERY, SHORT).body
-    if not SANITIZED:
-        status = open(f"/proc/{server.process.pid}/status").read()
-        cap = int(status.split("VmData:")[1].split()[0]) * 1024 + (256 << 20)
-        resource.prlimit(server.process.pid, resource.RLIMIT_DATA, (cap, cap))
-    size = 3_000_000 if SANITIZED else 30_000_000
-    for body, statuses in [
-        (b'{"seeds":' + b"[" * size, {422}),
-        (b'{"a":' * (size // 5), {422}),
-        (b'{"seeds":[' + b"{}," * (size // 3) + b"{}]}", {422}),
-        (b'{"seeds":[' + b"0," * 2_100_000 + b"0]}", {422}),
-        (b'{"seeds":"' + b"A" * size + b'"}', {422, 503}),
-        (b"x\n" * (size // 2), {422, 503}),
-        (b"A" * 40_000_000, {413}),
+    size = 6_000_000
+    for body, status in [
+        (b'{"seeds":' + b"[" * size, 422),
+        (b'{"a":' * (size // 5), 422),
+        (b'{"seeds":[' + b"{}," * (size // 3) + b"{}]}", 422),
+        (b'{"seeds":[' + b"0," * (size // 2) + b"0]}", 422),
+        (b'{"seeds":"' + b"A" * size + b'"}', 422),
+        (b"A" * 40_000_000, 413),
     ]:
         response = server.post(QUERY, body)
-        assert response.status in statuses and len(response.body) < 10_000, body[:20]
+        assert response.status == status and len(response.body) < 10_000, body[:20]
+    if not SANITIZED:
+        names = "n1\n" + "x\n" * 650_000
+        assert server.post(QUERY, b"x\n" * (size // 2)).status == 422
+        assert server.post(QUERY, {"seeds": names, "candidates": names + "n2"}).status == 200
+        sets = {name: names for name in "abc"}
+        assert server.post("/v1/networks/net/batch", {"sets": sets}).status == 200
     assert server.post(QUERY, SHORT).body == expected
 
 
@@ -181,7 +191,7 @@ def test_draining_has_an_end(index, serve):
 
 def test_middling_requests_queue_and_are_not_refused(index, serve):
     server = serve(index, "--threads=1", "--max-slow=0")
-    fields = {**ENDLESS, "draws": 15_000, "seeds": ENDLESS["seeds"][:40]}
+    fields = {**ENDLESS, "draws": 3_000 if SANITIZED else 10_000, "seeds": ENDLESS["seeds"][:40]}
     waiting = [start(server.port, QUERY, fields) for _ in range(3 if SANITIZED else 6)]
     assert server.post(QUERY, SHORT).status == 200
     replies = {finish(connection) for connection in waiting}

@@ -30,7 +30,8 @@ sw_connections *sw_connections_new(const sw_server_options *options)
     connections->options = options;
     g_mutex_init(&connections->lock);
     size_t largest = (size_t)options->max_body_mb << 20;
-    size_t affordable = MIN(sw_alloc_available_bytes() / 16, LARGEST_BODIES * largest);
+    size_t affordable =
+        MIN(sw_alloc_available_bytes() / SW_BODY_SWELLING, LARGEST_BODIES * largest);
     connections->body_budget_bytes = MAX(affordable, largest);
     return connections;
 }
