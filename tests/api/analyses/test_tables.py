@@ -7,9 +7,9 @@ import harness
 import pytest
 
 TABLE = """gene,fold,padj,"<b>note",empty
-BRCA1,0.1,0.9,x,
-BRCA1,2,0.01,3,
-ATM,1.5,0.02,y,
+BRCA1,0.1,0.9,1,
+BRCA1,2,0.01,about 3,
+ATM,1.5,0.02,4,
 FOO,1,0.01,,
 MYC,-2,0.001,,
 TP53,-Inf,NA,,
