@@ -79,6 +79,11 @@ static bool take_over(sw_checkpoint *c, GError **error)
         !g_file_test(c->path, G_FILE_TEST_IS_REGULAR))
         return sw_fail(error, SW_ERROR_INPUT,
                        "%s is not a checkpoint; name another file with --checkpoint", c->path);
+    if (whole && found.key != c->key && fgetc(c->file) != EOF)
+        return sw_fail(error, SW_ERROR_INPUT,
+                       "%s holds an unfinished run with other layers, scales or pairs; repeat that "
+                       "run, delete the file, or name another with --checkpoint",
+                       c->path);
     off_t end = whole && found.key == c->key ? restore(c) : 0;
     c->disposable = c->restored == 0;
     return (fseeko(c->file, end, SEEK_SET) == 0 && ftruncate(fileno(c->file), end) == 0 &&

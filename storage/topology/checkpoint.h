@@ -10,8 +10,8 @@ typedef struct sw_checkpoint sw_checkpoint;
 /* Equal for scans of the same layers, grid and pairs. */
 uint64_t sw_checkpoint_key(const sw_scan *scan);
 
-/* Opens or creates the file, and fills the scan's cells from it. One of another scan is emptied.
- * It refuses a file that is no checkpoint, and one that another run is using. */
+/* Opens or creates the file, and fills the scan's cells from it. It refuses a file that is no
+ * checkpoint, one that holds cells of another scan, and one that another run is using. */
 sw_checkpoint *sw_checkpoint_open(const char *path, sw_scan *scan, GError **error);
 
 /* How many cells were read. */

@@ -203,7 +203,10 @@ def test_a_run_that_is_cut_off_resumes(topology, tmp_path):
     with checkpoint.open() as held:
         fcntl.flock(held, fcntl.LOCK_EX)
         assert "another run" in topology(*args, code=1).stderr
-    assert "Resuming" not in topology(*args, files={"list": "n1 n2\nn3 A\nA D\n"}).stderr
+    assert "unfinished run" in topology(*args, "--beta=1", code=1).stderr
+    assert "unfinished run" in topology(*args, files={"list": "n1 n2\nn3 A\nA D\n"}, code=1).stderr
+    (tmp_path / "list").write_text(files["list"])
+    finish(30)
 
 
 def test_a_long_run_says_what_it_will_take_and_where_it_resumes(tmp_path):
