@@ -121,7 +121,8 @@ static bool test_tile(void *data, size_t tile, int worker, GError **error)
      j->out->sd + first);
     if (paper) {
         standardise(j, first, end);
-        test_by_normal(j, first, end);
+        if (!j->test->z_only)
+            test_by_normal(j, first, end);
         return true;
     }
     if (!j->tails[worker])
@@ -130,7 +131,7 @@ static bool test_tile(void *data, size_t tile, int worker, GError **error)
         if (model->seed_of[v] != SW_NO_NODE)
             redo_seed(j, (uint32_t)v, j->tails[worker]);
     standardise(j, first, end);
-    return test_by_lattice(j, first, end, j->tails[worker], error);
+    return j->test->z_only || test_by_lattice(j, first, end, j->tails[worker], error);
 }
 
 /* With few seeds the null is so skewed that a small p can hide behind a small z; but then few nodes

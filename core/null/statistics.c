@@ -131,7 +131,7 @@ sw_statistics *sw_statistics_linear(sw_matrix *matrix, const sw_model *model, co
     if (tested && !(test->draws ? sw_sampled_test : sw_exact_test)(matrix, model, test, s, error))
         return NULL;
     rescale(matrix, model, s);
-    if (tested && !sw_statistics_call(s, model, test, error))
+    if (tested && !test->z_only && !sw_statistics_call(s, model, test, error))
         return NULL;
     return g_steal_pointer(&s);
 }

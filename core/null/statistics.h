@@ -11,6 +11,7 @@ typedef struct {
     size_t draws; /* 0 for the closed forms */
     uint64_t rng_seed;
     const bool *candidates; /* for each node, whether it is tested; NULL for all */
+    bool z_only;            /* the closed forms may leave out p, q and the calls */
 } sw_test;
 
 /* Each array has an entry for every node. NaN stands for no value: all but the score under no null

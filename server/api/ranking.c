@@ -131,7 +131,7 @@ bool sw_ranking_test(sw_ranking *r, GError **error)
                         ? sw_statistics_linear(&r->matrix, r->model, test, error)
                         : sw_statistics_betweenness(r->model, sw_index_pairs(r->settings->index),
                                                     test, r->matrix.control, error);
-    if (r->statistics && test->draws && test->null == SW_NULL_CONDITIONAL)
+    if (r->statistics && test->draws && test->null == SW_NULL_CONDITIONAL && !test->z_only)
         warn_of_few_draws(r);
     return r->statistics != NULL;
 }

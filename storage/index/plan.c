@@ -102,8 +102,9 @@ bool sw_plan_fit(sw_plan *plan, const sw_graph *graph, int threads, double disk_
     if (bytes > disk_bytes)
         return sw_fail(error, SW_ERROR_LIMIT,
                        "the index needs about %.3g GB of disk space even without dense rows, and "
-                       "%.3g GB is free",
-                       bytes / 1e9, disk_bytes / 1e9);
+                       "%.3g GB is free%s",
+                       bytes / 1e9, disk_bytes / 1e9,
+                       plan->paths ? "; --paths takes a byte for every pair of nodes" : "");
     const char *lack = bytes + dense_bytes > disk_bytes ? "the free disk space"
                        : 4 * n * n > memory_bytes       ? "this machine's memory"
                        : 4 * n * n > DENSE_LIMIT_BYTES  ? "the limit of 16 GB a kernel"

@@ -152,6 +152,7 @@ static sw_reply *run(const sw_context *context, sw_request *request, GError **er
         return NULL;
     t.settings = *t.study.settings;
     t.settings.test.candidates = NULL; /* a held-out seed need not be one */
+    t.settings.test.z_only = true;
     json_auto_t *coherence =
         test_coherence(&t, (size_t)sw_request_number(request, &coherence_draws), error);
     if (!coherence ||
