@@ -150,7 +150,7 @@ static bool claim(const sw_names *names, const char *text, claimants *c)
 static bool claim_stripped(const sw_names *names, const char *text, claimants *c)
 {
     sw_name_buffer bare;
-    strcpy(bare, text);
+    g_strlcpy(bare, text, sizeof bare);
     for (int i = 0; i < MAX_DECORATIONS && sw_name_strip(bare); i++)
         if (claim(names, bare, c))
             return true;

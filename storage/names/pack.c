@@ -25,7 +25,7 @@ static const sw_gene *gene_at(const packing *p, uint32_t place)
 static bool is_variant(const sw_gene *gene)
 {
     sw_name_buffer bare;
-    strcpy(bare, gene->id);
+    g_strlcpy(bare, gene->id, sizeof bare);
     return strchr(bare, '-') && sw_name_strip(bare) && !strchr(bare, '-');
 }
 
@@ -80,7 +80,7 @@ static void add_own_names(sw_catalog *catalog)
         sw_alias own[] = {{gene->id, i, id_rank}, {gene->name, i, SW_RANK_NAME}};
         g_array_append_vals(catalog->aliases, own, gene->name ? 2 : 1);
         sw_name_buffer bare;
-        strcpy(bare, gene->id);
+        g_strlcpy(bare, gene->id, sizeof bare);
         while (sw_name_strip(bare))
             sw_catalog_alias(catalog, i, bare,
                              is_variant(gene) ? SW_RANK_PREVIOUS : SW_RANK_STABLE);

@@ -122,6 +122,7 @@ WEIGHTED = {
 }
 UNWEIGHTED = {
     "two columns": "A\tB\nA\tC\n",
+    "letters for a header": "a,b\nA,B\nA,C\n",
     "a header": "Bait,Prey\nA,B\nA,C\n",
     "a column of words": "A\tB\tbinds\nA\tC\tblocks\n",
     "a column of papers": "gene1,gene2,PMID\nA,B,900\nA,C,100\n",
@@ -182,6 +183,10 @@ def test_every_form_gives_the_same_scores(build, tmp_path, content, expected):
 )
 def test_flags(build, tmp_path, content, flags, expected):
     assert scores(build(write(tmp_path, content), *flags)) == pytest.approx(expected, abs=1e-6)
+
+
+def test_numbered_nodes_are_not_row_numbers(build):
+    assert set(scores(build("source target\n1 2 5\n2 3 7\n"), ["1"])) == set("123")
 
 
 def test_matrix_market(build, tmp_path):

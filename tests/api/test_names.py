@@ -7,7 +7,8 @@ import json
 import harness
 import pytest
 
-HGNC = """hgnc_id\tsymbol\tname\tstatus\talias_symbol\tprev_symbol\tentrez_id\tensembl_gene_id\tuniprot_ids
+HGNC = """hgnc_id\tsymbol\tname\tstatus\talias_symbol\tprev_symbol\
+\tentrez_id\tensembl_gene_id\tuniprot_ids
 HGNC:1\tTP53\ttumor protein p53\tApproved\t"p53|LFS1"\t\t7157\tENSG00000141510\tP04637
 HGNC:2\tRNASE3\tribonuclease 3\tApproved\tRAF1|SHARED|WAS\t\t6037\tENSG00000169397\tP12724
 HGNC:3\tRAF1\tRaf-1 kinase\tApproved\tCRAF\t\t5894\tENSG00000132155\tP04049

@@ -45,7 +45,7 @@ bool sw_document_is_weight(sw_document *document, const char *name);
 
 /* Sets an edge's weight, or for SW_EVERY_EDGE the default, in the attribute that
  * sw_document_is_weight last accepted. */
-void sw_document_weigh(sw_document *document, size_t edge, const char *value);
+void sw_document_weigh(sw_document *document, size_t index, const char *value);
 
 bool sw_graphml_read(sw_document *document, const char *text, size_t length, GError **error);
 bool sw_cx_read(sw_document *document, const char *text, size_t length, GError **error);

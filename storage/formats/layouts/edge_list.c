@@ -134,8 +134,11 @@ static bool is_shaped_as_header(const sw_sample *sample, size_t r)
         for (int c = 0; c < 2; c++)
             if (is_lower_case_word(sw_row_get(sw_sample_row(sample, below), c)))
                 return false;
-    return sample->rows->len - r > MANY_ROWS && is_lower_case_word(sw_row_get(row, 0)) &&
-           is_lower_case_word(sw_row_get(row, 1));
+    const char *a = sw_row_get(row, 0), *b = sw_row_get(row, 1);
+    bool usual = (speaks_of_nodes(a) && speaks_of_nodes(b)) ||
+                 (strlen(a) == 1 && strlen(b) == 1 && *b == *a + 1);
+    return (usual || sample->rows->len - r > MANY_ROWS) && is_lower_case_word(a) &&
+           is_lower_case_word(b);
 }
 
 /* A title is a sentence that does not fill the table's columns. */
@@ -181,8 +184,11 @@ static void take_header(const sw_sample *sample, size_t r, sw_plan *plan)
     /* Under two headings, a third column of numbers may as well be weights. */
     sw_row_set_header(&plan->header, row,
                       row->count == 2
-                          ? sample->width == 3 && (sw_sample_numbers(sample, r + 1, 2) == 0 ||
-                                                   has_row_numbers(sample, r + 1))
+                          ? sample->width == 3 &&
+                                (sw_sample_numbers(sample, r + 1, 2) == 0 ||
+                                 (has_row_numbers(sample, r + 1) &&
+                                  (*sample->first_line == '"' || sample->rows->len > MANY_ROWS ||
+                                   sw_sample_numbers(sample, r + 1, 1) == 0)))
                           : sw_sample_is_shifted(sample, row));
 }
 

@@ -32,8 +32,10 @@ static bool short_decimal(const char *text, char point, double *value)
     for (; g_ascii_isdigit(*at) && count < 15; count++)
         digits = 10 * digits + (*at++ - '0');
     if (*at == point)
-        for (at++; g_ascii_isdigit(*at) && count < 15; count++, scale *= 10)
+        for (at++; g_ascii_isdigit(*at) && count < 15; count++) {
             digits = 10 * digits + (*at++ - '0');
+            scale *= 10;
+        }
     *value = (*text == '-' ? -digits : digits) / scale;
     return count > 0 && !*at;
 }

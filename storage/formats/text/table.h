@@ -75,7 +75,7 @@ typedef struct {
 
 /* Looks ahead without reading. A `delimiter` of 0 is found from the text. Faults are left for the
  * reader to meet. */
-sw_sample *sw_sample_take(const sw_source *source, char delimiter);
+sw_sample *sw_sample_take(const sw_source *whole, char delimiter);
 
 void sw_sample_free(sw_sample *sample);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sw_sample, sw_sample_free)

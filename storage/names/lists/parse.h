@@ -4,6 +4,15 @@
 #include "storage/formats/text/table.h"
 #include "storage/names/list.h"
 
+#define SW_MAX_COLUMNS_TRIED 64
+
+/* Headings, best first (see sw_cell_which). */
+#define SW_ID_WORDS                                                                                \
+    "gene|genes|symbol|symbols|genesymbol|genesymbols|genename|genenames|hgncsymbol|"              \
+    "externalgenename|pggenes|node|nodes|seed|seeds|geneid|geneids|ensembl|ensemblid|"             \
+    "ensemblgeneid|entrez|entrezid|entrezgene|entrezgeneid|majorityproteinids|proteingroup|"       \
+    "proteingroups|pgproteingroups|proteinids|proteinid|protein|proteins|uniprot|uniprotid|"       \
+    "accession|orf|name|names|id|ids|identifier|feature|genelist|rownames|x|v1"
 #define SW_P_VALUE_WORDS                                                                           \
     "padj|fdr|adjpval|qvalue|padjust|adjpvalue|adjustedpvalue|pvaladj|pvalue|pval|p|qval"
 
@@ -16,6 +25,22 @@ typedef struct {
     int id, spare_id, weight; /* -1 where there is none; `spare_id` stands in for a missing id */
     bool weight_is_implied;   /* by a table of two columns, and not by the options */
 } sw_list_shape;
+
+/* A shape while it is being found. */
+typedef struct {
+    sw_list *list;
+    const sw_names *names;
+    const sw_sample *sample;
+    const sw_table_options *options;
+    sw_list_shape shape;
+    size_t first; /* the first row of data in the sample */
+} sw_list_survey;
+
+/* Whether a column counts the rows, from 0 or 1. */
+bool sw_list_counts_rows(const sw_list_survey *survey, int column);
+
+/* Completes the shape of a table whose header, if any, is known. */
+bool sw_list_find_columns(sw_list_survey *survey, GError **error);
 
 /* Reads names separated in any way. */
 bool sw_list_read_tokens(sw_list *list, const sw_names *names, sw_source *source,

@@ -161,8 +161,8 @@ static bool read_rows(reader *t, GError **error)
             continue;
         if (row->count > shape->width && *row->field[shape->width] == '#')
             row->count = shape->width;
-        g_autofree char *name = NULL;
-        if (row->count > shape->width && !(name = rejoin_name(t, row))) {
+        g_autofree char *name = row->count > shape->width ? rejoin_name(t, row) : NULL;
+        if (row->count > shape->width && !name) {
             g_autofree char *fields = sw_row_describe(row);
             return sw_source_fail(t->source, row->line, error, SW_ERROR_INPUT,
                                   "%zu fields in a table of %zu columns: %s", row->count,

@@ -1,57 +1,21 @@
-/* Decides whether a text is a table, and which of its columns hold the names and the weights. */
+/* Decides whether a text is a table, and where its header is. */
 #include "storage/names/lists/parse.h"
 
 #include "storage/names/spelling.h"
 
 #include <string.h>
 
-enum { MAX_COLUMNS_TRIED = 64 };
-
-/* Best first. */
-#define ID_WORDS                                                                                   \
-    "gene|genes|symbol|symbols|genesymbol|genesymbols|genename|genenames|hgncsymbol|"              \
-    "externalgenename|pggenes|node|nodes|seed|seeds|geneid|geneids|ensembl|ensemblid|"             \
-    "ensemblgeneid|entrez|entrezid|entrezgene|entrezgeneid|majorityproteinids|proteingroup|"       \
-    "proteingroups|pgproteingroups|proteinids|proteinid|protein|proteins|uniprot|uniprotid|"       \
-    "accession|orf|name|names|id|ids|identifier|feature|genelist|rownames|x|v1"
 #define VALUE_WORDS                                                                                \
     "weight|score|value|logfc|log2fc|log2foldchange|foldchange|avglog2fc|basemean|site|padj|fdr|"  \
     "adjpval|qvalue|pvalue|pval"
 
-typedef struct {
-    sw_list *list;
-    const sw_names *names;
-    const sw_sample *sample;
-    const sw_table_options *options;
-    sw_list_shape shape;
-    size_t first; /* the first row of data in the sample */
-} survey;
-
-static void survey_clear(survey *s)
+static void survey_clear(sw_list_survey *s)
 {
     g_free(s->shape.header.field);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(survey, survey_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(sw_list_survey, survey_clear)
 
-int sw_list_column(const sw_list_shape *shape, const char *field, const char *wanted,
-                   GError **error)
-{
-    int column = sw_row_choose(&shape->header, shape->width, wanted);
-    if (column >= 0)
-        return column;
-    g_autofree char *name = g_utf8_make_valid(wanted, (gssize)strnlen(wanted, 100));
-    g_autofree char *headings = sw_row_describe(&shape->header);
-    if (shape->header.count)
-        sw_fail(error, SW_ERROR_USAGE, "%s: the table has no column \"%s\"; it has %s", field, name,
-                headings);
-    else
-        sw_fail(error, SW_ERROR_USAGE,
-                "%s: no header with \"%s\" was found; give the column's number, from 1 to %zu",
-                field, name, shape->width);
-    return -1;
-}
-
-static sw_match match_of(const survey *s, const char *text)
+static sw_match match_of(const sw_list_survey *s, const char *text)
 {
     uint32_t node;
     return sw_names_resolve(s->names, text, &node, NULL);
@@ -68,9 +32,9 @@ static bool is_whole(const char *text)
 }
 
 /* Whether a row was split only because its one name holds the delimiter, as "DUR1,2" does. */
-static bool is_one_name(const survey *s, const sw_row *row)
+static bool is_one_name(const sw_list_survey *s, const sw_row *row)
 {
-    if (row->count == 1 || row->count > MAX_COLUMNS_TRIED)
+    if (row->count == 1 || row->count > SW_MAX_COLUMNS_TRIED)
         return row->count == 1;
     g_autoptr(GString) line = g_string_new(row->field[0]);
     for (size_t i = 1; i < row->count; i++)
@@ -78,7 +42,7 @@ static bool is_one_name(const survey *s, const sw_row *row)
     return match_of(s, line->str) != SW_UNKNOWN;
 }
 
-static bool is_wanted(const survey *s, const sw_row *row)
+static bool is_wanted(const sw_list_survey *s, const sw_row *row)
 {
     const char *wanted[] = {s->options->id_column, s->options->weight_column};
     for (size_t i = 0; i < G_N_ELEMENTS(wanted); i++)
@@ -88,7 +52,7 @@ static bool is_wanted(const survey *s, const sw_row *row)
 }
 
 /* Whether a row is a header, given the index of the row that follows it. */
-static bool is_header(const survey *s, const sw_row *row, size_t next)
+static bool is_header(const sw_list_survey *s, const sw_row *row, size_t next)
 {
     if (next >= s->sample->rows->len)
         return is_wanted(s, row);
@@ -98,12 +62,12 @@ static bool is_header(const survey *s, const sw_row *row, size_t next)
     if (row->count + 1 < width || (s->sample->delimiter == ' ' && row->count > width))
         return false;
     size_t nodes = 0, numbers = 0, over_numbers = 0, words = 0;
-    for (size_t c = 0; c < MIN(row->count, MAX_COLUMNS_TRIED); c++) {
+    for (size_t c = 0; c < MIN(row->count, SW_MAX_COLUMNS_TRIED); c++) {
         const char *cell = row->field[c];
         bool node = sw_names_spells(s->names, cell);
         nodes += node;
         numbers += is_number(cell);
-        words += !node && sw_cell_is(cell, ID_WORDS "|" VALUE_WORDS);
+        words += !node && sw_cell_is(cell, SW_ID_WORDS "|" VALUE_WORDS);
         over_numbers += !sw_cell_is_missing(cell) && !is_number(cell) &&
                         sw_sample_numbers(s->sample, next, (int)c) == 1;
     }
@@ -120,7 +84,7 @@ static bool is_header(const survey *s, const sw_row *row, size_t next)
 }
 
 /* Above a table, a title is a row that names no node and does not fill the columns. */
-static bool is_title(const survey *s, const sw_row *row)
+static bool is_title(const sw_list_survey *s, const sw_row *row)
 {
     if (match_of(s, row->field[0]) != SW_UNKNOWN &&
         (row->count == 1 || sw_names_spells(s->names, row->field[0])))
@@ -133,7 +97,7 @@ static bool is_title(const survey *s, const sw_row *row)
            (strchr(row->field[0], ' ') || (row->count == 1 && s->sample->width > 2));
 }
 
-static void take_header(survey *s, const sw_row *row, size_t next)
+static void take_header(sw_list_survey *s, const sw_row *row, size_t next)
 {
     const sw_sample *sample = s->sample;
     s->first = next;
@@ -144,18 +108,18 @@ static void take_header(survey *s, const sw_row *row, size_t next)
         return;
     /* R writes no heading above its row names. A split number or group also makes rows wider. */
     bool named = next < sample->rows->len && sample->width == row->count + 1 && row->count > 1 &&
-                 (!sw_cell_is(row->field[0], ID_WORDS) || !values);
+                 (!sw_cell_is(row->field[0], SW_ID_WORDS) || !values);
     sw_row_set_header(&s->shape.header, row, numbered || named);
 }
 
-static void find_header(survey *s)
+static void find_header(sw_list_survey *s)
 {
     const sw_sample *sample = s->sample;
     size_t r = 0, rows = MIN(sample->rows->len, SW_MAX_TITLE_ROWS);
     for (; r < rows; r++) {
         const sw_row *row = sw_sample_row(sample, r);
         /* Of two rows of headings, the upper only groups the columns. */
-        bool above_header = r + 1 < rows && row->count > 1 && sw_row_find(row, ID_WORDS) < 0 &&
+        bool above_header = r + 1 < rows && row->count > 1 && sw_row_find(row, SW_ID_WORDS) < 0 &&
                             !sw_names_spells(s->names, row->field[0]) &&
                             sw_sample_row(sample, r + 1)->count > 1 &&
                             is_header(s, sw_sample_row(sample, r + 1), r + 2) &&
@@ -173,24 +137,8 @@ static void find_header(survey *s)
     sw_row *header = &s->shape.header;
     sw_row_set_header(header, sw_sample_top(sample, sample->comments - 1), 0);
     if (header->count != sample->width || sw_sample_numbers(sample, 0, 1) <= 0 ||
-        !(is_wanted(s, header) || sw_row_find(header, ID_WORDS) == 0))
+        !(is_wanted(s, header) || sw_row_find(header, SW_ID_WORDS) == 0))
         header->count = 0;
-}
-
-/* Whether a column counts the rows, from 0 or 1. */
-static bool counts_rows(const survey *s, int column)
-{
-    double value, start = 0;
-    for (size_t r = s->first; r < s->sample->rows->len; r++) {
-        g_autofree char *cell =
-            g_strdelimit(g_strdup(sw_row_get(sw_sample_row(s->sample, r), column)), ")", '.');
-        if (!sw_cell_number(cell, false, &value))
-            return false;
-        start = r == s->first ? value : start;
-        if ((start != 0 && start != 1) || value != start + (double)(r - s->first))
-            return false;
-    }
-    return s->sample->rows->len - s->first > 1;
 }
 
 /* What the second fields of a text without a header are. */
@@ -203,7 +151,7 @@ typedef struct {
     const sw_row *example;
 } census;
 
-static census count_second_fields(const survey *s)
+static census count_second_fields(const sw_list_survey *s)
 {
     census c = {.rows = s->sample->rows->len - s->first};
     for (size_t r = s->first; r < s->sample->rows->len; r++) {
@@ -212,8 +160,9 @@ static census count_second_fields(const survey *s)
             continue;
         c.split++;
         const char *second = row->field[1];
-        if (!*row->field[0] || !(is_number(second) || sw_name_is_site(second) ||
-                                 (*second && sw_cell_is_missing(second))))
+        if (!*row->field[0] ||
+            !(is_number(second) || g_str_has_suffix(second, "%") || sw_name_is_site(second) ||
+              (*second && sw_cell_is_missing(second))))
             continue;
         c.values++;
         c.numbered += is_whole(row->field[0]);
@@ -239,14 +188,34 @@ static bool ask(const census *c, GError **error)
         c->example->line, fields);
 }
 
+/* Whether the columns hold different things: numbers before names, or names before remarks or
+ * before numbers further on. */
+static bool has_unlike_columns(const sw_list_survey *s)
+{
+    const sw_sample *sample = s->sample;
+    size_t rows = sample->rows->len, remarks = 0;
+    double first = sw_sample_numbers(sample, s->first, 0),
+           second = sw_sample_numbers(sample, s->first, 1);
+    if (second > 0)
+        return false;
+    if (first == 1 || sw_list_counts_rows(s, 0))
+        return second == 0 && !sw_names_spells(s->names, sw_sample_row(sample, rows - 1)->field[0]);
+    for (size_t r = s->first; r < rows; r++) {
+        const char *cell = sw_row_get(sw_sample_row(sample, r), 1);
+        remarks += strchr(cell, ' ') && strpbrk(cell, "aeiou") && match_of(s, cell) == SW_UNKNOWN;
+    }
+    return first == 0 && (2 * remarks > rows - s->first ||
+                          (sample->width > 2 &&
+                           sw_sample_has_quantities(sample, s->first, (int)sample->width - 1) &&
+                           sw_sample_numbers(sample, s->first, (int)sample->width - 1) == 1));
+}
+
 /* Whether text without a header is a table. Fails where it could be read either way. */
-static bool judge_plain_text(const survey *s, bool *table, GError **error)
+static bool judge_plain_text(const sw_list_survey *s, bool *table, GError **error)
 {
     census c = count_second_fields(s);
     size_t width = s->sample->width;
-    *table =
-        width > 1 && counts_rows(s, 0) && sw_sample_numbers(s->sample, s->first, 1) <= 0 &&
-        !sw_names_spells(s->names, sw_sample_row(s->sample, s->sample->rows->len - 1)->field[0]);
+    *table = c.rows > 1 && c.split == c.rows && has_unlike_columns(s);
     if (*table || 2 * c.values <= c.split || (c.split == c.same_gene && c.numbered == 0))
         return true;
     bool numbers_only = c.numbered == c.values && 2 * c.as_names >= c.values;
@@ -257,114 +226,14 @@ static bool judge_plain_text(const survey *s, bool *table, GError **error)
         if (doubtful ||
             (c.rows == 1 && (width > 2 || (c.numbered && is_whole(second) && strlen(second) > 2))))
             return true;
-        doubtful = c.rows == 1 && c.as_names > 0 && is_number(second);
+        doubtful = c.example && c.rows == 1 && c.as_names > 0 && is_number(second);
     }
     *table = true;
     return !doubtful || ask(&c, error);
 }
 
-static size_t count_nodes(const survey *s, int column)
-{
-    size_t nodes = 0;
-    for (size_t r = s->first; r < s->sample->rows->len; r++)
-        nodes += sw_list_find_group(s->names, sw_row_get(sw_sample_row(s->sample, r), column)) !=
-                 SW_NO_NODE;
-    return nodes;
-}
-
-/* The column that names the most nodes, among the first and those headed as ids, or else among all.
- * Numbers count only under such a heading, or as a last resort: a count would pass for Entrez ids.
- */
-static void find_id(survey *s)
-{
-    sw_list_shape *shape = &s->shape;
-    size_t best[2] = {0};
-    int best_place = INT_MAX;
-    for (int round = 0; round < 2 && best[0] == 0; round++) {
-        for (int c = 0, tried = 0; c < (int)shape->width && tried < MAX_COLUMNS_TRIED; c++) {
-            int place = sw_cell_which(sw_row_get(&shape->header, c), ID_WORDS);
-            if (round == 0 && c > 0 && place < 0)
-                continue;
-            tried++;
-            if (sw_sample_numbers(s->sample, s->first, c) == 1 &&
-                (place < 0 || (shape->width > 1 && counts_rows(s, c))))
-                continue;
-            size_t nodes = count_nodes(s, c);
-            place = place < 0 ? INT_MAX - 1 : place;
-            if (nodes > best[0] || (nodes == best[0] && place < best_place)) {
-                shape->spare_id = best[0] > 0 ? shape->id : -1;
-                best[1] = best[0];
-                shape->id = c;
-                best[0] = nodes;
-                best_place = place;
-            } else if (nodes > best[1]) {
-                shape->spare_id = c;
-                best[1] = nodes;
-            }
-        }
-    }
-    if (shape->id < 0 || (best[0] == 0 && best_place == INT_MAX - 1 && !counts_rows(s, 0)))
-        shape->id = 0;
-}
-
-/* The one column of numbers beside the names, in a table that has little else. */
-static bool find_weight(survey *s, GError **error)
-{
-    sw_list_shape *shape = &s->shape;
-    int others = 0, numeric = 0, column = -1;
-    for (int c = 0; c < (int)MIN(shape->width, MAX_COLUMNS_TRIED); c++) {
-        const char *heading = sw_row_get(&shape->header, c);
-        bool row_names =
-            c == 0 &&
-            (shape->header.count ? !*heading || sw_cell_is(heading, "unnamed0|rank|index") : true);
-        if (c == shape->id || row_names ||
-            (sw_cell_is(heading, ID_WORDS) && !sw_cell_is(heading, "x|v1")))
-            continue;
-        others++;
-        if (sw_sample_has_quantities(s->sample, s->first, c) &&
-            !sw_cell_is(heading, "site|position|rank")) {
-            numeric++;
-            column = c;
-        }
-    }
-    const char *heading = sw_row_get(&shape->header, column);
-    if (numeric == 1 && (others <= 2 || !shape->header.count) &&
-        (!sw_cell_is(heading, SW_P_VALUE_WORDS) ||
-         g_strcmp0(s->options->weight_transform, "neg_log10") == 0)) {
-        shape->weight = column;
-        shape->weight_is_implied = true;
-    } else if (sw_row_find(&shape->header, "weight") >= 0) {
-        shape->weight = sw_row_find(&shape->header, "weight");
-    } else if (numeric > 0 && !shape->header.count && !(s->options->where && *s->options->where)) {
-        return sw_fail(error, SW_ERROR_INPUT,
-                       "the table has no header, and %d columns of numbers; set weight_column to a "
-                       "column's number, or to none",
-                       numeric);
-    }
-    return true;
-}
-
-static bool find_columns(survey *s, GError **error)
-{
-    const sw_table_options *options = s->options;
-    sw_list_shape *shape = &s->shape;
-    shape->width = shape->header.count ? shape->header.count : MAX(s->sample->width, 2);
-    if (!options->id_column)
-        find_id(s);
-    else if ((shape->id = sw_list_column(shape, "id_column", options->id_column, error)) < 0)
-        return false;
-    if (options->weight_column) {
-        if (g_str_equal(options->weight_column, "none"))
-            return true;
-        shape->weight = sw_list_column(shape, "weight_column", options->weight_column, error);
-        return shape->weight >= 0;
-    }
-    /* An id_column alone is how to say that a second column of numbers holds no weights. */
-    return (options->id_column && !shape->header.count) || find_weight(s, error);
-}
-
 /* Under a single heading, each line is a cell, unless lines hold several names. */
-static bool is_single_column(const survey *s)
+static bool is_single_column(const sw_list_survey *s)
 {
     const sw_sample *sample = s->sample;
     for (size_t r = s->first; r < sample->rows->len; r++) {
@@ -383,7 +252,7 @@ static bool check_options(const sw_table_options *options, GError **error)
            sw_fail(error, SW_ERROR_USAGE, "weight_transform must be none or neg_log10");
 }
 
-static bool read_text(survey *s, sw_source *source, GError **error)
+static bool read_text(sw_list_survey *s, sw_source *source, GError **error)
 {
     const sw_table_options *options = s->options;
     sw_list_shape *shape = &s->shape;
@@ -408,7 +277,7 @@ static bool read_text(survey *s, sw_source *source, GError **error)
     }
     if (!table)
         return sw_list_read_tokens(s->list, s->names, source, shape->skipped_lines, error);
-    return find_columns(s, error) &&
+    return sw_list_find_columns(s, error) &&
            sw_list_read_rows(s->list, s->names, source, shape, options, error);
 }
 
@@ -421,19 +290,19 @@ sw_list *sw_list_parse(const sw_names *names, const char *text, size_t length,
     g_autoptr(sw_sample) sample = sw_sample_take(source, 0);
     /* One heading of two words, such as "Gene Symbol", is not two columns. */
     if (sample->delimiter == ' ' && sample->width == 1 &&
-        sw_cell_is(sample->first_line, ID_WORDS)) {
+        sw_cell_is(sample->first_line, SW_ID_WORDS)) {
         sw_sample_free(sample);
         sample = sw_sample_take(source, '\t');
     }
-    g_auto(survey) s = {.list = list,
-                        .names = names,
-                        .sample = sample,
-                        .options = options ? options : &defaults,
-                        .shape = {.sample = sample,
-                                  .delimiter = sample->delimiter,
-                                  .id = -1,
-                                  .spare_id = -1,
-                                  .weight = -1}};
+    g_auto(sw_list_survey) s = {.list = list,
+                                .names = names,
+                                .sample = sample,
+                                .options = options ? options : &defaults,
+                                .shape = {.sample = sample,
+                                          .delimiter = sample->delimiter,
+                                          .id = -1,
+                                          .spare_id = -1,
+                                          .weight = -1}};
     return check_options(s.options, error) && read_text(&s, source, error) ? g_steal_pointer(&list)
                                                                            : NULL;
 }
