@@ -86,9 +86,9 @@ test("in a crowded figure no label touches another label or a node, or leaves th
   await viewer.setContent(readFileSync((await download(page, "SVG")).path, "utf8"));
   const faults = await viewer.evaluate(() => {
     const sheet = (document.querySelector("svg") as Element).getBoundingClientRect();
-    const parts = [...document.querySelectorAll("#genes > g, :not(#genes > g) > text")].map(
-      (part) => ({ name: part.textContent, box: part.getBoundingClientRect() }),
-    );
+    const parts = [
+      ...document.querySelectorAll("#genes > g, :is(#captions, #legend, #credit) text"),
+    ].map((part) => ({ name: part.textContent, box: part.getBoundingClientRect() }));
     const overlap = (a: DOMRect, b: DOMRect) =>
       Math.min(a.right - b.left, b.right - a.left, a.bottom - b.top, b.bottom - a.top);
     return parts.flatMap(({ name, box }, i) => [

@@ -4,6 +4,7 @@ import {
   button,
   DEMO_GENES,
   drawn,
+  example,
   expect,
   expectAccessible,
   namesWhere,
@@ -89,12 +90,13 @@ test("a dropped results table is filtered, colours the nodes, and fits in a link
   await expectAccessible(page);
   await button(page, "Find nearby genes").click();
 
-  const expected = await ask(page, "subnetwork", {
+  const fields = {
     seeds: RESULTS,
     where: ["padj<0.05", "abs(log2FoldChange)>1"],
     weight_column: "log2FoldChange",
     background: "table",
-  });
+  };
+  const expected = await ask(page, "subnetwork", fields);
   const plain = await drawn(page);
   expect(namesWhere(plain)).toEqual(
     expected.nodes.map(({ node }: { node: string }) => node).sort(),
@@ -110,14 +112,47 @@ test("a dropped results table is filtered, colours the nodes, and fits in a link
   expect([coloured.IFIT1?.fill, coloured.MYC?.fill]).toEqual(["#b2182b", "#92c5de"]);
   expect(await zs(page)).toEqual(before);
 
+  // From here on the page sends the table cut down, which must change no number.
+  await page.getByLabel("False discovery rate").press("ArrowRight");
+  await drawn(page);
+  await page.getByLabel("Genes to list").selectOption("all");
+  const { results } = await ask(page, "query", { ...fields, include: "all", limit: 250 });
+  await expect
+    .poll(() => zs(page))
+    .toEqual(
+      results.map(({ z }: { z: number }) => z.toFixed(1).replace("-0.0", "0.0").replace("-", "−")),
+    );
+  await page.getByLabel("Genes to list").selectOption("drawn");
+  await page.getByLabel("False discovery rate").press("ArrowLeft");
+  await drawn(page);
+
   await openTab(page, "Export");
   const link = await page.getByLabel("Link to this view", { exact: true }).inputValue();
   expect(link).not.toContain("baseMean");
   const second = await context.newPage();
   await second.goto(link);
   await expect.poll(() => drawn(second)).toEqual(coloured);
+  const methods = (of: Page) => of.getByLabel("Methods paragraph", { exact: true }).inputValue();
+  expect(await methods(second)).toBe(await methods(page));
   await openTab(second, "Genes");
   expect(await zs(second)).toEqual(before);
+});
+
+test("a table's one column of numbers weighs its genes, unless that is turned off", async ({
+  page,
+}) => {
+  const seeds = example("interferon_response.tsv");
+  await show(page, seeds);
+  await button(page, "Change the list or method").click();
+  await expect(page.getByLabel("Weigh genes by").locator(":checked")).toHaveText(/of numbers/);
+  await page.getByLabel("Weigh genes by").selectOption({ label: "Nothing" });
+  await button(page, "Find nearby genes").click();
+  const { results } = await ask(page, "query", { seeds, weight_column: "none" });
+  await expect(page.locator("tbody tr").first()).toContainText(results[0].z.toFixed(1));
+  await page.goBack();
+  const weighted = await ask(page, "query", { seeds });
+  expect(weighted.results[0].z.toFixed(1)).not.toBe(results[0].z.toFixed(1));
+  await expect(page.locator("tbody tr").first()).toContainText(weighted.results[0].z.toFixed(1));
 });
 
 test("a UTF-16 file is read, and a workbook is refused with the remedy", async ({ page }) => {

@@ -136,7 +136,7 @@ test("the checks judge the list, and plot score against degree", async ({ page }
   await show(page, REPAIR, { tab: "checks" });
   await expect(page.getByText("Yes. Your genes are closer to each other")).toBeVisible();
   const { summary } = await ask(page, "query", { seeds: REPAIR });
-  for (const name of [/^Score against degree/, /^z against degree/]) {
+  for (const name of [/^Score against degree/, /^Significance against degree/]) {
     const dots = await page.getByRole("img", { name }).locator(".hits").getAttribute("d");
     expect(dots?.match(/M/g)).toHaveLength(summary.significant);
   }

@@ -5,7 +5,7 @@ export function number(value: number | null | undefined, digits = 3): string {
   if (value === null || value === undefined) return "–";
   const size = Math.abs(value);
   const text =
-    size !== 0 && (size < 0.001 || size >= 1e6)
+    size !== 0 && (size < 0.000995 || size >= 1e6)
       ? value.toExponential(1).replace(".0e", "e")
       : String(size >= 1000 ? Math.round(value) : Number(value.toPrecision(digits)));
   return text.replaceAll("-", "−").replace("e+", "e");
@@ -25,9 +25,11 @@ export const shorten = (text: string, most: number) => {
   return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : text;
 };
 
-/** The server's messages start in lower case and have no full stop. */
+/** A message of the server's as a sentence, with the page's word for the field `where`. */
 export const sentence = (text: string) =>
   text
+    .replace("set where to", "add the condition")
+    .replace("meets where", "meets your filter")
     .replace(/^[a-z]+ /, (word) => word[0]?.toUpperCase() + word.slice(1))
     .replace(/[^.?]$/, "$&.");
 

@@ -8,7 +8,7 @@ import { Header } from "./header";
 import { Form } from "./input/form";
 import { Workspace } from "./result/workspace";
 import { fromFragment } from "./share/link";
-import { DEFAULT_VIEW, type List, type Method, type State } from "./state";
+import { DEFAULT_VIEW, type List, type Method, type State, screenFormat } from "./state";
 
 function Intro() {
   return (
@@ -32,7 +32,9 @@ function Visualizer({ networks }: { networks: [Network, ...Network[]] }) {
   function run(list: List, method: Method) {
     const { max_nodes, max_gap, tab, cutoff } = state.view;
     const same = method.null === state.method.null && { cutoff, arranged_at: cutoff };
-    const view = { ...DEFAULT_VIEW, max_nodes, max_gap, tab, ...same };
+    const view = { ...DEFAULT_VIEW, max_nodes, max_gap, tab, format: screenFormat(), ...same };
+    // The Back button then leads to what was there before.
+    history.pushState(null, "");
     setState({ ...state, list, method, view });
     setEditing(false);
   }
@@ -74,9 +76,9 @@ function Visualizer({ networks }: { networks: [Network, ...Network[]] }) {
 
 function App() {
   const served = useRemote<{ networks: Network[] }>("v1/networks");
-  // A link that is pasted into the address bar does not load the page again.
+  // Neither the Back button nor a link that is pasted in loads the page again.
   const [visit, setVisit] = useState(0);
-  useEffect(() => addEventListener("hashchange", () => setVisit((last) => last + 1)), []);
+  useEffect(() => addEventListener("popstate", () => setVisit((last) => last + 1)), []);
   const [first, ...rest] = served.data?.networks ?? [];
   if (first) return <Visualizer key={visit} networks={[first, ...rest]} />;
   return (

@@ -8,6 +8,8 @@ export const EMPTY_LIST = {
   weight_column: "",
   weight_transform: "none",
   where: [] as string[],
+  /** For a table that a link has cut down: how the whole one was read, in words. */
+  origin: "",
 };
 
 export const DEFAULT_METHOD = {
@@ -27,6 +29,8 @@ export const DEFAULT_VIEW = {
   cutoff: 0,
   /** The cutoff at which the figure was laid out. */
   arranged_at: 0,
+  /** "wide" or "upright". */
+  format: "wide",
   max_nodes: 200,
   max_gap: 2,
   /** "role", "z", or "column:" and a column's name. */
@@ -58,12 +62,15 @@ export type View = typeof DEFAULT_VIEW;
 export type State = { list: List; method: Method; view: View; other: Other };
 export type Change<T> = (change: Partial<T>) => void;
 
+export const weightColumn = (list: List) =>
+  list.weight_column === "none" ? "" : list.weight_column;
+
 export function listFields(list: List): Fields {
   return {
     seeds: list.seeds,
     id_column: list.id_column || undefined,
     weight_column: list.weight_column || undefined,
-    weight_transform: list.weight_column ? list.weight_transform : undefined,
+    weight_transform: weightColumn(list) ? list.weight_transform : undefined,
     where: list.where.length > 0 ? list.where : undefined,
   };
 }
@@ -94,5 +101,7 @@ export function cutoffFields(method: Method, cutoff: number): Fields {
 export function graphFields(method: Method, view: View, cutoff = view.cutoff): Fields {
   return { ...cutoffFields(method, cutoff), max_nodes: view.max_nodes, max_gap: view.max_gap };
 }
+
+export const screenFormat = () => (innerWidth < 600 ? "upright" : "wide");
 
 export const colourColumn = (view: View) => /^column:(.*)/s.exec(view.colour)?.[1];

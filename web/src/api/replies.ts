@@ -40,6 +40,9 @@ export type Entry = {
 
 export const isUsed = ({ status }: Entry) => status === "matched" || status === "alias";
 
+export const isWeighted = (reply?: { seeds: Entry[] }) =>
+  reply?.seeds.some(({ weight }) => weight !== undefined) ?? false;
+
 export type Parameters = {
   measure: string;
   restart: Maybe;

@@ -17,6 +17,8 @@ const ARROWS: Record<string, [number, number]> = {
 
 type Props = {
   scene: Scene;
+  /** When this changes, the figure is a new one and is brought into sight. */
+  arrangement: unknown;
   /** A gene, or the ends of an edge. */
   selected: string[];
   /** Runs of genes whose edges are drawn out. */
@@ -99,6 +101,10 @@ export function Canvas(props: Props) {
     cy.on("resize", () => roaming.current || fit());
     return () => cy.destroy();
   }, []);
+
+  useLayoutEffect(() => {
+    roaming.current = false;
+  }, [props.arrangement]);
 
   useLayoutEffect(() => {
     update(core.current as Core, scene);

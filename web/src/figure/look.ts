@@ -6,13 +6,14 @@ export const LABEL_SIZE = 12;
 export const LINE_HEIGHT = 14;
 /** The size of the largest glyph, for which every node has room. */
 export const SLOT = 18;
-export const FADED = 0.3;
+export const FADED = 0.4;
 
 export const INK = "#1c2630";
 export const MUTED = "#55626e";
 export const EDGE = "#5f7385";
 export const ISLAND = "#f0f3f6";
 export const ISLAND_RIM = 10;
+export const HALO = "#f4f6f8";
 export const RING = "#b0186f";
 
 export type Glyph = {

@@ -19,8 +19,17 @@ function Network({ islands, lines, captions, marks }: Scene) {
     y: y + size / 2 + look.LABEL_SIZE,
     "font-weight": bold ? "bold" : undefined,
   });
+  const titles = () =>
+    captions.map(({ x, y, lines }) =>
+      lines.map((line, i) => (
+        <text key={i} x={x} y={y + 4 + (i - (lines.length - 1) / 2) * look.LINE_HEIGHT}>
+          {line}
+        </text>
+      )),
+    );
   return (
     <>
+      {" "}
       <g id="modules" fill={look.ISLAND} stroke={look.ISLAND} stroke-linejoin="round">
         {islands.map((corners, i) => (
           <polygon
@@ -40,14 +49,24 @@ function Network({ islands, lines, captions, marks }: Scene) {
           />
         ))}
       </g>
+      {/* Drawing programs differ on paint-order, so the labels' halos are a layer of their own. */}
+      <g
+        id="halos"
+        text-anchor="middle"
+        stroke={look.HALO}
+        stroke-width={3}
+        stroke-linejoin="round"
+        fill={look.HALO}
+      >
+        <g font-style="italic">{titles()}</g>
+        {marks.map((mark) => (
+          <text key={mark.id} {...label(mark)}>
+            {mark.label}
+          </text>
+        ))}
+      </g>
       <g id="captions" text-anchor="middle" font-style="italic" fill={look.MUTED}>
-        {captions.map(({ x, y, lines }) =>
-          lines.map((line, i) => (
-            <text key={i} x={x} y={y + 4 + (i - (lines.length - 1) / 2) * look.LINE_HEIGHT}>
-              {line}
-            </text>
-          )),
-        )}
+        {titles()}
       </g>
       <g id="genes" text-anchor="middle">
         {marks.map((mark) => (

@@ -24,7 +24,8 @@ function nodeItems({ nodes }: Subnetwork): Item[] {
 function captionItems({ modules }: Subnetwork): Item[] {
   return modules.flatMap(({ module, size, gene_set }) => {
     if (!gene_set || size < LEAST_CAPTIONED) return [];
-    const lines = wrap(shorten(setName(gene_set), 64), Math.max(150, 42 * Math.sqrt(size)));
+    const caption = shorten(setName(gene_set), 64).replace(/,? \S*…$/, "…");
+    const lines = wrap(caption, Math.max(150, 42 * Math.sqrt(size)));
     return {
       id: [module, ...lines].join("\n"),
       module,
@@ -35,8 +36,8 @@ function captionItems({ modules }: Subnetwork): Item[] {
   });
 }
 
-export const layOut = (graph: Subnetwork) =>
-  arrange([...nodeItems(graph), ...captionItems(graph)], graph.edges);
+export const layOut = (graph: Subnetwork, upright: boolean) =>
+  arrange([...nodeItems(graph), ...captionItems(graph)], graph.edges, upright ? 0.65 : 1.5);
 
 /** The places for `graph` that leave those of `first` alone, but for the genes that were dragged. */
 export function follow(first: Places, graph: Subnetwork, moved: string[]): Places {

@@ -29,7 +29,7 @@ export const criterion = (parameters: Parameters) =>
     : `FDR ${percent(parameters.fdr)}`;
 
 export const ROLE_NAMES: Record<Role, string> = {
-  seed: "Your gene",
+  seed: "Input gene",
   hit: "Significant",
   connector: "Connector",
   nearest: "Nearest",
@@ -48,7 +48,7 @@ function roleKeys({ nodes, parameters }: Subnetwork, blank: boolean): Key[] {
 }
 
 const PAINTED = { stroke: INK };
-const NO_VALUE = "#b4b4b4";
+const NO_VALUE = "#c4c4c4";
 
 function islandsOf(places: Places) {
   const all = [...places.values()];
@@ -91,6 +91,7 @@ export function compose(graph: Subnetwork, places: Places, paint: Paint): Scene 
   }
 
   // Edges are fainter where they crowd, and between islands.
+  const strength = 1.3 * Math.min(1, (400 / graph.edges.length) ** 0.25);
   const degree = new Map<string, number>();
   for (const end of graph.edges.flatMap(({ source, target }) => [source, target]))
     degree.set(end, (degree.get(end) ?? 0) + 1);
@@ -99,7 +100,7 @@ export function compose(graph: Subnetwork, places: Places, paint: Paint): Scene 
     const within = places.get(edge.source)?.module === places.get(edge.target)?.module;
     const crowd = Math.min(degree.get(edge.source) ?? 1, degree.get(edge.target) ?? 1);
     const opacity =
-      Math.min(0.7, 1.3 / crowd ** 0.6) *
+      Math.min(0.7, strength / crowd ** 0.6) *
       (within ? 1 : 0.7) *
       (source.faded || target.faded ? 0.4 : 1);
     return { source, target, width: 0.5 + 0.6 * edge.weight, opacity };

@@ -1,6 +1,6 @@
 import type { Reading } from "../api/replies";
 import { type Option, Select } from "../controls";
-import type { Change, List } from "../state";
+import { type Change, type List, weightColumn } from "../state";
 
 const TESTS: Option[] = [
   ["<", "is below"],
@@ -20,17 +20,30 @@ export function unspell(text: string): Condition {
   return { column: inner ?? outer ?? text, test: inner === undefined ? test : "abs", value };
 }
 
-/** The usual condition for a table with adjusted p-values, if some of its rows fail it. */
+/** The usual condition for a table with adjusted p-values. */
 export function suggestCondition({ values }: Reading): string | undefined {
   const adjusted = /^(padj|p.?adjust(ed)?|adj.?p.?val(ue)?|fdr|q.?val(ue)?|p.val.adj)$/i;
   const column = Object.keys(values).find((name) => adjusted.test(name));
-  if (column && values[column]?.some((p) => p === null || p >= 0.05)) return `${column}<0.05`;
+  return column && `${column}<0.05`;
 }
 
-type Props = { list: List; columns: string[]; numeric: string[]; onChange: Change<List> };
+type Props = {
+  list: List;
+  columns: string[];
+  numeric: string[] /** The server takes weights from the table. */;
+  weighted: boolean;
+  onChange: Change<List>;
+};
 
 /** How a table is read: which rows are seeds, and where their names and weights are. */
-export function Columns({ list, columns, numeric, onChange }: Props) {
+export function Columns({ list, columns, numeric, weighted, onChange }: Props) {
+  const unchosen: Option[] =
+    list.weight_column === "none" || (weighted && !list.weight_column)
+      ? [
+          ["", "Its column of numbers"],
+          ["none", "Nothing"],
+        ]
+      : [["", "Nothing"]];
   const named = (names: string[]) => names.filter(Boolean).map((name): Option => [name, name]);
   const replace = (at: number, ...by: string[]) =>
     onChange({ where: list.where.flatMap((text, i) => (i === at ? by : text)) });
@@ -80,10 +93,10 @@ export function Columns({ list, columns, numeric, onChange }: Props) {
         <Select
           label="Weigh genes by"
           value={list.weight_column}
-          options={[["", "Nothing"], ...named(numeric)]}
+          options={[...unchosen, ...named(numeric)]}
           onChange={(weight_column) => onChange({ weight_column })}
         />
-        {list.weight_column && (
+        {weightColumn(list) && (
           <Select
             label="Take weights"
             value={list.weight_transform}

@@ -4,7 +4,7 @@ import { Select } from "../controls";
 import { count } from "../format";
 import { EMPTY_LIST, type List, type Method } from "../state";
 import { Examples } from "./examples";
-import { ListInput, useDraft } from "./list";
+import { firstLine, ListInput, useDraft } from "./list";
 import { fitted, MethodOptions } from "./method";
 
 const LEAST_BACKGROUND = 200;
@@ -32,8 +32,17 @@ export function Form({ networks, onRun, onCancel, ...initial }: Props) {
     drawn_from: backgroundFor(chosen.drawn_from, reading),
   });
   const draft = useDraft(network.name, initial.list, (list, reading) =>
-    onRun(list, methodFor(reading)),
+    onRun(
+      network.name === initial.method.network ? list : { ...list, origin: "" },
+      methodFor(reading),
+    ),
   );
+  // What suited one table need not suit the next.
+  function setList(list: List) {
+    if (firstLine(list.seeds) !== firstLine(draft.list.seeds) && chosen.drawn_from !== "list")
+      setChosen({ ...chosen, drawn_from: "" });
+    draft.setList(list);
+  }
   const method = methodFor(draft.reading.data);
   const size = `${count(network.nodes, "gene")}, ${count(network.edges, "interaction")}`;
   return (
@@ -51,7 +60,7 @@ export function Form({ networks, onRun, onCancel, ...initial }: Props) {
         hint={network.title ? `${network.title}. ${size}.` : size}
         onChange={(name) => setChosen({ ...chosen, network: name })}
       />
-      <ListInput label="Your genes" network={network.name} draft={draft} />
+      <ListInput label="Your genes" network={network.name} draft={{ ...draft, setList }} />
       {method.drawn_from === "table" && method.null !== "none" && (
         <small>Random lists will be drawn from the genes tested in your table.</small>
       )}
@@ -74,7 +83,7 @@ export function Form({ networks, onRun, onCancel, ...initial }: Props) {
       <Examples
         network={network.name}
         onPick={(seeds) => {
-          draft.setList({ ...EMPTY_LIST, seeds });
+          setList({ ...EMPTY_LIST, seeds });
           draft.submit();
         }}
       />

@@ -1,6 +1,6 @@
-import { useEffect, useId, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type Remote, useAnalysis, useSettled } from "../api/client";
-import type { Reading } from "../api/replies";
+import { isWeighted, type Reading } from "../api/replies";
 import { Problem, Warnings } from "../controls";
 import { count, whole } from "../format";
 import { EMPTY_LIST, type List, listFields } from "../state";
@@ -18,7 +18,7 @@ export type Draft = {
   submit: () => void;
 };
 
-const firstLine = (text: string) => text.slice(0, text.indexOf("\n") + 1);
+export const firstLine = (text: string) => text.slice(0, text.indexOf("\n") + 1);
 
 /** A list that is being written, and how the server reads it. */
 export function useDraft(
@@ -49,7 +49,7 @@ export function useDraft(
 
 /** Takes a file that is dropped anywhere on the page, while the element `id` is in sight. */
 function useDrop(id: string, onFile: (file?: File) => void) {
-  useEffect(() => {
+  useLayoutEffect(() => {
     const control = new AbortController();
     const take = (event: DragEvent) => {
       if (!event.dataTransfer?.types.includes("Files")) return;
@@ -76,7 +76,8 @@ export function ListInput(props: { label: string; network: string; draft: Draft 
   /** The choice of columns lasts as long as the header does. */
   function setText(seeds: string) {
     setRefusal("");
-    if (seeds && firstLine(seeds) === firstLine(list.seeds)) return setList({ ...list, seeds });
+    if (seeds && firstLine(seeds) === firstLine(list.seeds))
+      return setList({ ...list, seeds, origin: "" });
     table.current = undefined;
     setList({ ...EMPTY_LIST, seeds });
   }
@@ -145,8 +146,9 @@ export function ListInput(props: { label: string; network: string; draft: Draft 
         <Columns
           list={list}
           columns={columns}
+          weighted={isWeighted(table.current)}
           numeric={Object.keys(table.current?.values ?? {})}
-          onChange={(change) => setList({ ...list, ...change })}
+          onChange={(change) => setList({ ...list, ...change, origin: "" })}
         />
       )}
       {read && (

@@ -9,7 +9,6 @@ export type Link = { source: string; target: string };
 export type Place = Item & Point;
 export type Places = Map<string, Place>;
 
-const ASPECT = 1.5;
 const EVENNESS = 0.8;
 const SHIFTS_TRIED = 300;
 const MOST_TUCKED = 6;
@@ -87,7 +86,13 @@ function mirrorImages(nodes: Place[], caption: Item | undefined): Place[][] {
 }
 
 /** The image, moved to free ground, that keeps the figure smallest and its own edges shortest. */
-function moor(images: Place[][], plane: Plane, placed: Places, neighbours: Neighbours): Place[] {
+function moor(
+  images: Place[][],
+  plane: Plane,
+  placed: Places,
+  neighbours: Neighbours,
+  aspect: number,
+): Place[] {
   let best = { cost: Infinity, image: [] as Place[], shift: { x: 0, y: 0 } };
   const taken = bounds([...placed.values()]);
   for (const image of images) {
@@ -98,12 +103,12 @@ function moor(images: Place[][], plane: Plane, placed: Places, neighbours: Neigh
         return to ? [{ x: from.x - to.x, y: from.y - to.y }] : [];
       }),
     );
-    const room = plane.room(fenced(image), 24, ASPECT);
+    const room = plane.room(fenced(image), 24, aspect);
     for (let tried = 0; tried < SHIFTS_TRIED; tried++) {
       const shift = room.next().value;
       const frame = bounds([taken, { ...own, x: own.x + shift.x, y: own.y + shift.y }]);
-      let cost = 3 * Math.max(frame.width / ASPECT, frame.height);
-      cost += length({ x: shift.x / ASPECT, y: shift.y });
+      let cost = 3 * Math.max(frame.width / aspect, frame.height);
+      cost += length({ x: shift.x / aspect, y: shift.y });
       for (const { x, y } of ties) cost += length({ x: x + shift.x, y: y + shift.y }) / ties.length;
       if (cost < best.cost) best = { cost, image, shift };
     }
@@ -113,11 +118,11 @@ function moor(images: Place[][], plane: Plane, placed: Places, neighbours: Neigh
 }
 
 /** Sets nodes without edges in centred rows under all that is placed. */
-function shelve(items: Item[], placed: Places) {
+function shelve(items: Item[], placed: Places, aspect: number) {
   const above = bounds([...placed.values()]);
   const width = Math.max(...items.map((item) => item.width)) + 4;
   const height = Math.max(...items.map((item) => item.height)) + 4;
-  const span = Math.max(above.width, Math.sqrt(items.length * width * height * ASPECT));
+  const span = Math.max(above.width, Math.sqrt(items.length * width * height * aspect));
   const columns = Math.max(1, Math.floor(span / width));
   items.forEach((item, i) => {
     const row = Math.floor(i / columns);
@@ -127,7 +132,8 @@ function shelve(items: Item[], placed: Places) {
   });
 }
 
-export function arrange(items: Item[], links: Link[]): Places {
+/** `aspect` is the width that the figure should have for each unit of height. */
+export function arrange(items: Item[], links: Link[], aspect: number): Places {
   const neighbours = neighboursIn(links);
   const degree = (item: Item) => neighbours(item.id).length;
   const nodes = items
@@ -137,22 +143,28 @@ export function arrange(items: Item[], links: Link[]): Places {
   for (const item of nodes.filter(degree))
     modules.set(item.module, [...(modules.get(item.module) ?? []), item]);
 
-  // A small network can afford air; a large one needs its labels big.
-  const spread = Math.max(1.1, 3.4 - nodes.length / 45);
+  // A small network can afford air; a large one, or one on a phone, needs its labels big.
+  const spread = Math.max(1.1, 3.4 - nodes.length / (aspect < 1 ? 15 : 45));
   const plane = new Plane();
   const placed: Places = new Map();
   for (const [module, members] of [...modules].sort(([, a], [, b]) => b.length - a.length)) {
     const caption = items.find((item) => item.caption && item.module === module);
     const images = mirrorImages(island(members, neighbours, spread), caption);
-    const places = moor(images, plane, placed, neighbours);
+    const places = moor(images, plane, placed, neighbours, aspect);
     for (const box of fenced(places)) plane.take(box, 10 + 7 * spread);
     for (const place of places) placed.set(place.id, place);
   }
   const alone = nodes.filter((item) => !degree(item));
-  if (alone.length > MOST_TUCKED || placed.size === 0) shelve(alone, placed);
+  if (alone.length > MOST_TUCKED || placed.size === 0) shelve(alone, placed, aspect);
   else
     for (const item of alone) {
-      const place = moor([[{ ...item, x: 0, y: 0 }]], plane, placed, neighbours)[0] as Place;
+      const place = moor(
+        [[{ ...item, x: 0, y: 0 }]],
+        plane,
+        placed,
+        neighbours,
+        aspect,
+      )[0] as Place;
       plane.take(place, 8);
       placed.set(item.id, place);
     }

@@ -17,7 +17,7 @@ const COLUMNS: [Column<HeldOut>, ...Column<HeldOut>[]] = [
 const LEAST_TOP = 20;
 const LARGEST_COHERENT_P = 0.05;
 /** The plots show the scores from this share of the highest up. */
-const SCORE_RANGE = 1e-5;
+const SCORE_RANGE = 1e-4;
 
 function Coherence({ reply, result, change }: PanelProps & { reply: Replies["validate"] }) {
   const { coherence, summary } = reply;
@@ -27,7 +27,7 @@ function Coherence({ reply, result, change }: PanelProps & { reply: Replies["val
       <Warnings texts={reply.warnings} />
       <p>
         {coherence &&
-          `${coherent ? "Yes. Your genes are" : "Not clearly. Your genes are not significantly"} closer to each other than those of ${whole(coherence.draws)} random lists (p = ${number(coherence.p, 2)}). `}
+          `${coherent ? "Yes. Your genes are" : "Not clearly. Your genes are not significantly"} closer to each other than chance allows (p = ${number(coherence.p, 2)}, from ${whole(coherence.draws)} random lists). `}
         Left out in turn and sought from the others, half of them rank in the top{" "}
         {whole(Math.ceil(summary.median_rank_by_score))} of {whole(summary.ranked)} by score.
       </p>
@@ -76,12 +76,13 @@ function DegreePlots({ genes, selected }: { genes: Gene[]; selected?: string }) 
     true,
   );
   const least = Math.max(score.low, score.high * SCORE_RANGE);
-  const zs = others.flatMap(({ z }) => z ?? []);
+  const evidence = ({ p }: Gene) => (p ? -Math.log10(p) : null);
+  const tests = others.flatMap((gene) => evidence(gene) ?? []);
   return (
     <>
       <p>
         Well-connected genes score high for any list.{" "}
-        {zs.length > 0 &&
+        {tests.length > 0 &&
           "The test asks whether a gene scores higher than it would for random lists."}
       </p>
       <ul class="swatches">
@@ -95,12 +96,12 @@ function DegreePlots({ genes, selected }: { genes: Gene[]; selected?: string }) 
         y={{ ...score, low: least }}
         series={series((gene) => (Math.abs(gene.score) >= least ? Math.abs(gene.score) : null))}
       />
-      {zs.length > 0 && (
+      {tests.length > 0 && (
         <Scatter
-          summary="z against degree, for every gene outside your list"
+          summary="Significance against degree, for every gene outside your list"
           x={degree}
-          y={axisOver("z, after the correction", zs)}
-          series={series((gene) => gene.z)}
+          y={axisOver("After the correction: −log10 p", tests)}
+          series={series(evidence)}
         />
       )}
     </>

@@ -32,7 +32,7 @@ const TEST: Column<Row>[] = [
     name: "z",
     help: "Standard deviations above random lists",
     value: (row) => row.z,
-    show: ({ z }) => z?.toFixed(1).replace("-", "−"),
+    show: ({ z }) => z?.toFixed(1).replace("-0.0", "0.0").replace("-", "−"),
   },
   { name: "q", help: "p, corrected for testing many genes", value: (r) => r.q, smallFirst: true },
 ];

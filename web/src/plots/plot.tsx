@@ -5,7 +5,8 @@ export type Axis = { label: string; low: number; high: number; log?: boolean };
 export type Scale = (value: number) => number;
 
 const MARGIN = { left: 54, right: 16, top: 18, bottom: 36 };
-const TICKS = 4;
+/** The least distance between ticks. */
+const TICK_GAP = { x: 60, y: 24 };
 
 /** The axis that just holds the values; a log axis leaves out those that are not positive. */
 export function axisOver(label: string, values: number[], log = false): Axis {
@@ -15,7 +16,7 @@ export function axisOver(label: string, values: number[], log = false): Axis {
   return { label, log, low, high: high > low ? high : low + (Math.abs(low) || 1) };
 }
 
-function ticks({ low, high, log }: Axis): number[] {
+function ticks({ low, high, log }: Axis, most: number): number[] {
   const multiples = (from: number, to: number, step: number) =>
     Array.from(
       { length: Math.floor(to / step + 1e-9) - Math.ceil(from / step - 1e-9) + 1 },
@@ -23,10 +24,10 @@ function ticks({ low, high, log }: Axis): number[] {
     );
   if (log) {
     const [from, to] = [Math.log10(low), Math.log10(high)];
-    const powers = multiples(from, to, Math.ceil((to - from) / (TICKS + 1)));
+    const powers = multiples(from, to, Math.ceil((to - from) / most));
     return powers.length > 1 ? powers.map((power) => 10 ** power) : [low, high];
   }
-  const rough = (high - low) / (TICKS + 1);
+  const rough = (high - low) / most;
   const unit = 10 ** Math.floor(Math.log10(rough));
   return multiples(low, high, unit * ([1, 2, 5].find((step) => step * unit >= rough) ?? 10));
 }
@@ -56,7 +57,7 @@ export function Plot({ summary, x, y, width = 400, height = 190, children }: Pro
   const [toX, toY] = [scale(x, left, right), scale(y, bottom, top)];
   return (
     <svg class="plot" role="img" aria-label={summary} viewBox={`0 0 ${width} ${height}`}>
-      {ticks(y).map((tick) => (
+      {ticks(y, (bottom - top) / TICK_GAP.y).map((tick) => (
         <g key={tick}>
           <path class="grid" d={`M${left} ${toY(tick)}H${right}`} />
           <text x={left - 5} y={toY(tick) + 4} text-anchor="end">
@@ -64,7 +65,7 @@ export function Plot({ summary, x, y, width = 400, height = 190, children }: Pro
           </text>
         </g>
       ))}
-      {ticks(x).map((tick) => (
+      {ticks(x, (right - left) / TICK_GAP.x).map((tick) => (
         <g key={tick}>
           <path class="axis" d={`M${toX(tick)} ${bottom}v4`} />
           <text x={toX(tick)} y={bottom + 16} text-anchor="middle">

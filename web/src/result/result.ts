@@ -1,11 +1,12 @@
 import { useMemo, useRef } from "preact/hooks";
-import { type Remote, type Request, useAnalysis, useRemote } from "../api/client";
+import { type Fields, type Remote, type Request, useAnalysis, useRemote } from "../api/client";
 import { columnValues, isUsed, type Network, type Scaled, type Subnetwork } from "../api/replies";
 import { follow, layOut } from "../figure/places";
 import type { Values } from "../figure/scales";
 import { compose, type Highlight } from "../figure/scene";
 import { setName } from "../format";
 import { measureName, scaleOf, topologyRoute } from "../panels/scales";
+import { condense } from "../share/condense";
 import {
   colourColumn,
   cutoffFields,
@@ -19,12 +20,30 @@ import {
 const ALL = 1e9;
 const MOST_SETS = 5000;
 
+/** The request that later analyses send. A whole results table is megabytes, and is cut down as
+ * soon as the server has read it. */
+function useRequests(network: Network, { list, method }: State) {
+  const requestFor = (fields: Fields) => ({ network: network.name, fields });
+  const whole = useMemo(() => requestFor(sharedFields(list, method)), [network, list, method]);
+  const listed = useMemo(() => requestFor(listFields(list)), [whole]);
+  const reading = useAnalysis("parse", listed);
+  const read = reading.loading ? undefined : reading.data;
+  const request = useMemo(() => {
+    const short = condense(list, read, { tested: method.drawn_from === "table" });
+    return short === list ? whole : requestFor(sharedFields(short, method));
+  }, [whole, read]);
+  return { whole, request, reading };
+}
+
 /** The subnetwork at the chosen cutoff, in the places of the one that was laid out. */
-function useGraph(request: Request, { method, view }: State) {
-  const first = useAnalysis("subnetwork", request, graphFields(method, view, view.arranged_at));
+function useGraph(whole: Request, request: Request, { method, view }: State) {
+  const first = useAnalysis("subnetwork", whole, graphFields(method, view, view.arranged_at));
   const slid = view.cutoff !== view.arranged_at;
   const later = useAnalysis("subnetwork", slid ? request : null, graphFields(method, view));
-  const firstPlaces = useMemo(() => first.data && layOut(first.data), [first.data]);
+  const firstPlaces = useMemo(
+    () => first.data && layOut(first.data, view.format === "upright"),
+    [first.data, view.format],
+  );
 
   // What is drawn stays until both replies are there.
   const remote: Remote<Subnetwork> = slid && !first.failure ? later : first;
@@ -36,7 +55,7 @@ function useGraph(request: Request, { method, view }: State) {
     () => graph && kept && follow(kept, graph, view.moved),
     [graph, kept, view.moved],
   );
-  return { remote: { ...remote, data: graph, loading }, places };
+  return { remote: { ...remote, data: graph, loading }, places, arrangement: kept };
 }
 
 /** The chosen topological measure of each drawn gene, at the chosen scale. */
@@ -61,18 +80,13 @@ function useTopology(network: Network, { view }: State, graph?: Subnetwork) {
 
 /** Every reply that the current state calls for, and the figure that they make. */
 export function useResult(network: Network, state: State) {
-  const { list, method, view, other } = state;
-  const request = useMemo(
-    () => ({ network: network.name, fields: sharedFields(list, method) }),
-    [network, list, method],
-  );
+  const { method, view, other } = state;
+  const { whole, request, reading } = useRequests(network, state);
   const cutoff = cutoffFields(method, view.cutoff);
-  const { remote: subnetwork, places } = useGraph(request, state);
+  const { remote: subnetwork, places, arrangement } = useGraph(whole, request, state);
   const graph = subnetwork.data;
   const when = (wanted: unknown) => (wanted ? request : null);
 
-  const listed = useMemo(() => ({ ...request, fields: listFields(list) }), [request]);
-  const reading = useAnalysis("parse", graph ? listed : null);
   const explanation = useAnalysis("explain", when(view.selected.length === 1), {
     ...cutoff,
     node: view.selected[0],
@@ -120,12 +134,14 @@ export function useResult(network: Network, state: State) {
   }, [view.colour, table, graph]);
 
   const scene = useMemo(() => {
-    const scaled = topology.values && { [view.topology_as]: topology.values };
+    const scaled = topology.values && {
+      [view.topology_as === "colour" ? "colour" : "size"]: topology.values,
+    };
     return graph && places && compose(graph, places, { colour, highlight, ...scaled });
   }, [graph, places, colour, highlight, topology.values, view.topology_as]);
 
   return {
-    ...{ network, state, request, scene, colour },
+    ...{ network, state, request, scene, arrangement, colour },
     ...{ subnetwork, reading, explanation, pathways, comparison, ranking },
     topology: topology.remote,
   };

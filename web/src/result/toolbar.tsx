@@ -1,12 +1,12 @@
 import type { Subnetwork } from "../api/replies";
 import { type Option, Select, Slider } from "../controls";
 import { number, percent, whole } from "../format";
-import type { Change, View } from "../state";
+import { type Change, screenFormat, type View } from "../state";
 import type { Result } from "./result";
 
 const FDRS = [1e-6, 1e-5, 1e-4, 0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25];
 const Z_THRESHOLDS = [2, 2.5, 3, 3.45, 4, 5, 7, 10, 15, 20];
-const CAPS = [25, 50, 100, 200, 400, 800];
+const CAPS = [25, 50, 100, 200, 400, 800, 2000];
 const GAPS: Option[] = [
   ["0", "None"],
   ["1", "Single"],
@@ -40,7 +40,7 @@ export function Toolbar(props: Props) {
     ...(tested ? [["z", "Closeness (z)"] as const] : []),
     ...columns.map((name): Option => [`column:${name}`, name]),
   ];
-  const afresh = { arranged_at: view.cutoff, moved: [] };
+  const afresh = { arranged_at: view.cutoff, moved: [], format: screenFormat() };
   const overruled = view.topology_as === "colour" && { topology: "" };
   return (
     <div class="toolbar">
@@ -66,7 +66,11 @@ export function Toolbar(props: Props) {
       <button
         type="button"
         title="Find the modules and lay the figure out afresh"
-        disabled={view.cutoff === view.arranged_at && view.moved.length === 0}
+        disabled={
+          view.cutoff === view.arranged_at &&
+          view.moved.length === 0 &&
+          view.format === afresh.format
+        }
         onClick={() => change(afresh)}
       >
         Rearrange

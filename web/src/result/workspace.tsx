@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useRef } from "preact/hooks";
-import type { Network, Subnetwork } from "../api/replies";
+import type { Network, Reading, Subnetwork } from "../api/replies";
 import { Await, Warnings } from "../controls";
 import { Canvas } from "../figure/canvas";
 
@@ -43,7 +43,9 @@ function plainWarnings({ warnings, summary: { left_out } }: Subnetwork): string[
 
 type Props = { network: Network; state: State; change: Change<State>; onEdit: () => void };
 
-function Verdict({ graph, state, change, onEdit }: Props & { graph: Subnetwork }) {
+type VerdictProps = Props & { graph: Subnetwork; reading?: Reading };
+
+function Verdict({ graph, reading, state, change, onEdit }: VerdictProps) {
   const [finding, qualifier] = headline(graph);
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => heading.current?.focus({ preventScroll: true }), []);
@@ -60,11 +62,11 @@ function Verdict({ graph, state, change, onEdit }: Props & { graph: Subnetwork }
       <div class="notes">
         <Names
           network={graph.network.name}
-          entries={graph.seeds}
+          entries={(reading ?? graph).seeds}
           text={state.list.seeds}
           onChange={(seeds) => change({ list: { ...state.list, seeds } })}
         />
-        <Warnings texts={plainWarnings(graph)} />
+        <Warnings texts={[...new Set([...(reading?.warnings ?? []), ...plainWarnings(graph)])]} />
       </div>
     </div>
   );
@@ -98,12 +100,13 @@ export function Workspace(props: Props) {
       <Await of={subnetwork} doing="Walking the network">
         {(graph) => (
           <>
-            <Verdict {...props} graph={graph} />
-            <section class="figure card" aria-label="Figure">
+            <Verdict {...props} reading={result.reading.data} graph={graph} />
+            <section class={`figure card ${view.format}`} aria-label="Figure">
               <Toolbar result={result} graph={graph} change={change} />
               {scene && (
                 <Canvas
                   scene={scene}
+                  arrangement={result.arrangement}
                   selected={view.selected}
                   paths={paths}
                   onSelect={(selected) => change({ selected })}

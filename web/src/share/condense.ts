@@ -1,6 +1,8 @@
-import { columnValues, isUsed, type Reading } from "../api/replies";
+import { columnValues, isUsed, isWeighted, type Reading } from "../api/replies";
 import { unspell } from "../input/columns";
-import { EMPTY_LIST, type List } from "../state";
+import { EMPTY_LIST, type List, weightColumn } from "../state";
+
+import { originOf } from "./methods";
 
 const LONGEST_WHOLE_TABLE = 4000;
 
@@ -9,7 +11,7 @@ type Keep = { tested?: boolean; column?: string; coloured?: string[] };
 /** The genes with a value in every column that chooses or weighs the seeds. Undefined if one of
  * those holds text, whose cells the page does not have. */
 function testedGenes(list: List, { nodes, values }: Reading): Set<string> | undefined {
-  const names = [...list.where.map((text) => unspell(text).column), list.weight_column];
+  const names = [...list.where.map((text) => unspell(text).column), weightColumn(list)];
   const columns = names.filter(Boolean).map((name) => values[name]);
   if (columns.includes(undefined)) return undefined;
   return new Set(nodes.filter((_, row) => columns.every((cells) => cells?.[row] !== null)));
@@ -29,7 +31,7 @@ export function condense(list: List, reading: Reading | undefined, keep: Keep): 
     ["gene", (node) => node],
     ["is_seed", (node) => (seeds.has(node) ? 1 : tested.has(node) ? 0 : null)],
   ]);
-  const weighted = reading.seeds.some(({ weight }) => weight !== undefined);
+  const weighted = isWeighted(reading);
   if (weighted) columns.set("seed_weight", (node) => seeds.get(node) ?? 0);
   if (keep.column && !columns.has(keep.column))
     columns.set(keep.column, (node) => (coloured.has(node) ? colours.get(node) : null));
@@ -40,7 +42,8 @@ export function condense(list: List, reading: Reading | undefined, keep: Keep): 
     ...EMPTY_LIST,
     seeds: [[...columns.keys()], ...rows].map((cells) => `${cells.join("\t")}\n`).join(""),
     id_column: "gene",
-    weight_column: weighted ? "seed_weight" : "",
+    weight_column: weighted ? "seed_weight" : "none",
     where: ["is_seed>0"],
+    origin: originOf(list, reading),
   };
 }

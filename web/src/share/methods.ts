@@ -1,8 +1,10 @@
 /** A result in words: for a figure's foot, and for a paper's methods. */
-import type { Subnetwork } from "../api/replies";
+
+import { isWeighted, type Reading, type Subnetwork } from "../api/replies";
 import { count, listed, number, percent, whole } from "../format";
 import { MEASURES } from "../input/method";
 import type { Result } from "../result/result";
+import type { List } from "../state";
 
 const BINS: Record<string, string> = {
   nearest_degree: "matched to the seeds by degree",
@@ -13,16 +15,18 @@ const BINS: Record<string, string> = {
 export const credit = ({ network }: Subnetwork) =>
   `Network: ${network.name}${network.title ? ` (${network.title})` : ""}`;
 
-function seedsSentence({ state: { list } }: Result, { summary, seeds }: Subnetwork): string {
+/** The sentence on how a list gave the seeds. */
+export function originOf(list: List, { summary, seeds }: Subnetwork | Reading): string {
   const rows = list.where.length > 0 ? `, the rows with ${list.where.join(" and ")}` : "";
   const transform = list.weight_transform === "neg_log10" ? "−log10 of " : "";
-  const weights = seeds.some(({ weight }) => weight !== undefined)
+  const weights = isWeighted({ seeds })
     ? `, weighted by ${transform}${list.weight_column || "the given values"}`
     : "";
-  return `Of ${count(seeds.length, "input name")}${rows}, ${count(summary.seeds_used, "distinct gene")} mapped to the network and served as seeds${weights}.`;
+  const own = `Of ${count(seeds.length, "input name")}${rows}, ${count(summary.seeds_used, "distinct gene")} mapped to the network and served as seeds${weights}.`;
+  return list.origin || own;
 }
 
-function testSentences({ state: { method } }: Result, { parameters, summary }: Subnetwork) {
+function testSentences({ state: { method } }: Result, { parameters, summary, seeds }: Subnetwork) {
   if (parameters.null === "none") return ["Scores were not tested for significance."];
   const pools: Record<string, string> = {
     table: "the genes tested in the input table",
@@ -32,12 +36,14 @@ function testSentences({ state: { method } }: Result, { parameters, summary }: S
   const moments = parameters.draws
     ? `from ${whole(parameters.draws)} draws (random seed ${parameters.rng_seed})`
     : "in closed form (after Maxwell, Chance and Koyutürk, Bioinformatics, 2017)";
+  const signs = new Set(seeds.flatMap(({ weight }) => (weight ? Math.sign(weight) : [])));
+  const tail = signs.size > 1 ? "both tails" : signs.has(-1) ? "the lower tail" : "the upper tail";
   const found = `${whole(summary.significant ?? 0)} of ${count(summary.ranked, "non-seed gene")}`;
   return [
     `Each score was compared with those for random seed sets of the same size, drawn from ${pools[method.drawn_from] ?? "the whole network"} and ${BINS[parameters.bins]}${classes}; their mean and variance were computed ${moments}.`,
     parameters.null === "paper"
-      ? `Genes with z above ${parameters.z_threshold} were called significant (${found}).`
-      : `P-values were taken from the tail of this null distribution, with each gene's own seed status held fixed, and adjusted by the Benjamini–Hochberg procedure; ${found} were significant at a false discovery rate of ${percent(parameters.fdr)}.`,
+      ? `Genes with ${signs.has(-1) ? "|z|" : "z"} above ${parameters.z_threshold} were called significant (${found}).`
+      : `P-values were taken from ${tail} of this null distribution, with each gene's own seed status held fixed, and adjusted by the Benjamini–Hochberg procedure; ${found} were significant at a false discovery rate of ${percent(parameters.fdr)}.`,
   ];
 }
 
@@ -70,7 +76,7 @@ export function methodsParagraph(result: Result, graph: Subnetwork): string {
   ];
   return [
     `Network proximity was analysed with ${result.network.built_by.replace("seedwalk", "Seedwalk")} on the network “${network.name}” (${about.filter(Boolean).join("; ")}).`,
-    seedsSentence(result, graph),
+    originOf(result.state.list, result.reading.data ?? graph),
     `Every gene's proximity to the seeds was scored by ${MEASURES[measure]?.prose ?? measure}${settings}.`,
     ...testSentences(result, graph),
     figureSentence(graph),

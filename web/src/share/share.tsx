@@ -5,7 +5,7 @@ import { toPng, toSvg } from "../figure/picture";
 import type { Scene } from "../figure/scene";
 import type { PanelProps } from "../panels/side";
 import type { Result } from "../result/result";
-import { colourColumn, cutoffFields, graphFields, otherFields, sharedFields } from "../state";
+import { colourColumn, cutoffFields, graphFields, otherFields } from "../state";
 import { condense } from "./condense";
 import { toFragment } from "./link";
 import { credit, methodsParagraph } from "./methods";
@@ -25,9 +25,8 @@ export function linkTo({ state, reading, scene }: Result): string | undefined {
 }
 
 /** The request goes in a quoted here-document, in which a shell expands nothing. */
-function curlCommand({ state: { list, method, view }, reading, network }: Result): string {
-  const short = condense(list, reading.data, { tested: method.drawn_from === "table" });
-  const fields = { ...sharedFields(short, method), ...graphFields(method, view) };
+function curlCommand({ state: { method, view }, request, network }: Result): string {
+  const fields = { ...request.fields, ...graphFields(method, view) };
   const address = new URL(route(network.name, "subnetwork"), location.href).href;
   return [
     `curl -sS '${address.replaceAll("'", "%27")}' \\`,
