@@ -27,6 +27,10 @@ const examples = exampleFiles.map((file) => ({
   text: readFileSync(file, "utf8"),
 }));
 
+const licences = ["cytoscape", "preact"].map(
+  (name) => `/* ${name}\n${readFileSync(resolve(web, "node_modules", name, "LICENSE"), "utf8")}*/`,
+);
+
 const bundle = await build({
   absWorkingDir: web,
   entryPoints: {
@@ -39,6 +43,7 @@ const bundle = await build({
   metafile: true,
   bundle: true,
   minify: true,
+  footer: { js: licences.join("\n") },
   target: ["chrome100", "firefox100", "safari15.4"],
   define: { EXAMPLE_FILES: JSON.stringify(examples) },
   logLevel: "warning",
