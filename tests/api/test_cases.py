@@ -1,0 +1,47 @@
+"""Inputs of kinds that other tools have got wrong, on the path A-B-C unless they say otherwise."""
+
+import json
+
+import harness
+import pytest
+
+PATH = "A B\nB C\n"
+
+
+def rows(index, seeds, **fields):
+    reply = harness.query(index, seeds, **{"include": "all", **fields})
+    return {row["node"]: row for row in reply["results"]}
+
+
+def test_an_unknown_seed_is_reported_and_the_rest_are_used(build):
+    index = build(PATH)
+    assert harness.query(index, ["A", "Z"])["seeds"][1]["status"] == "unknown"
+    assert rows(index, ["A", "Z"]) == rows(index, ["A"])
+
+
+@pytest.mark.parametrize("restart", [0, -1, 1.5, "x"])
+def test_a_restart_out_of_range(build, restart):
+    assert (
+        "restart" in harness.run("query", build(PATH), "A", f"--restart={restart}", code=2).stderr
+    )
+
+
+def test_another_component_scores_zero(build):
+    found = rows(build(PATH + "X Y\n"), ["A"])
+    assert found["X"]["score"] == found["Y"]["score"] == 0
+    assert sum(row["score"] for row in found.values()) == pytest.approx(1)
+
+
+def test_draws_use_the_restart_of_the_request(build):
+    fields = {"null": "paper", "bins": "uniform", "draws": 4000, "restart": 0.2}
+    # A walk from A, B or C spends (1 - r) / (2 - r), 1 / (2 - r) or the first again at B.
+    mean = (0.8 + 1 + 0.8) / 1.8 / 3
+    assert rows(build(PATH), ["A"], **fields)["B"]["expected"] == pytest.approx(mean, abs=0.004)
+
+
+def test_a_ring_of_100000_nodes(build, tmp_path):
+    ring = tmp_path / "ring.tsv"
+    ring.write_text("".join(f"n{i}\tn{(i + 1) % 100000}\n" for i in range(100000)))
+    index = build(ring, "--sparse", "--top-k=0")
+    assert json.loads(harness.run("info", index, "--format=json").stdout)["dense"] is False
+    assert rows(index, ["n0"], null="none", limit=1)["n0"]["score"] == pytest.approx(3**-0.5)
