@@ -35,6 +35,20 @@ static unsigned standing(const sw_gene *gene)
     return 4u * gene->foreign + 2u * (gene->node == SW_NO_NODE) + is_variant(gene);
 }
 
+/* A gene whose id now means another gene cannot be shown by that id alone. */
+static void invent_name(sw_catalog *catalog, uint32_t index, GHashTable *taken)
+{
+    sw_gene *gene = sw_catalog_gene(catalog, index);
+    for (unsigned n = 1; !gene->name; n++) {
+        g_autofree char *start =
+            g_utf8_substring(gene->id, 0, MIN(g_utf8_strlen(gene->id, -1), 100));
+        g_autofree char *name = g_strdup_printf("%s~%u", start, n);
+        if (!g_hash_table_contains(taken, name) && sw_catalog_find(catalog, name) == SW_NO_NODE)
+            gene->name = g_string_chunk_insert(catalog->text, name);
+    }
+    g_hash_table_insert(taken, (char *)gene->name, NULL);
+}
+
 /* Leaves a name only with a gene that has the best right to it alone. The others answer to it as a
  * symbol if they tie for the best, and as a synonym if not. */
 static void settle_names(sw_catalog *catalog)
@@ -68,15 +82,18 @@ static void settle_names(sw_catalog *catalog)
         sw_catalog_alias(catalog, i, gene->name, leads ? SW_RANK_SYMBOL : SW_RANK_SYNONYM);
         gene->name = NULL;
     }
+    for (uint32_t i = 0; i < catalog->genes->len; i++)
+        if (sw_catalog_gene(catalog, i)->id_is_stale && !sw_catalog_gene(catalog, i)->name)
+            invent_name(catalog, i, rights);
 }
 
 static void add_own_names(sw_catalog *catalog)
 {
     for (uint32_t i = 0; i < catalog->genes->len; i++) {
         const sw_gene *gene = sw_catalog_gene(catalog, i);
-        sw_rank id_rank = gene->same_as != SW_NO_NODE       ? SW_RANK_STABLE
-                          : gene->id_is_stale && gene->name ? SW_RANK_PREVIOUS
-                                                            : SW_RANK_NAME;
+        sw_rank id_rank = gene->same_as != SW_NO_NODE ? SW_RANK_STABLE
+                          : gene->id_is_stale         ? SW_RANK_PREVIOUS
+                                                      : SW_RANK_NAME;
         sw_alias own[] = {{gene->id, i, id_rank}, {gene->name, i, SW_RANK_NAME}};
         g_array_append_vals(catalog->aliases, own, gene->name ? 2 : 1);
         sw_name_buffer bare;
@@ -166,9 +183,8 @@ static void put_genes(const packing *p, sw_block_gene *genes, text_writer *text)
 
 static void put_slot(sw_names *block, const char *text, uint32_t key)
 {
-    sw_name_buffer folded;
-    if (!sw_name_fold(text, folded))
-        return;
+    /* The rest of the folding is done, and doing it twice could change it. */
+    g_autofree char *folded = g_ascii_strdown(text, -1);
     uint32_t tag, slot = sw_block_slot(block, folded, &tag);
     while (block->slots[slot])
         slot = (slot + 1) % block->size.slot_count;

@@ -8,8 +8,10 @@
 /* Normalising takes quadratic time on a run of accents. */
 enum { MAX_NORMALISED_BYTES = 128 };
 
-static bool fold_unicode(const char *text, sw_name_buffer folded)
+/* Leaves `result` as it is if folding would make the name too long. */
+static void fold_unicode(const char *text, sw_name_buffer result)
 {
+    sw_name_buffer folded;
     g_autofree char *lower = g_utf8_casefold(text, -1);
     g_autofree char *normal = strlen(lower) > MAX_NORMALISED_BYTES
                                   ? g_strdup(lower)
@@ -23,11 +25,11 @@ static bool fold_unicode(const char *text, sw_name_buffer folded)
         else if (c == 0x2019 || c == 0x2032)
             c = '\'';
         if (length + 4 > SW_MAX_NAME_BYTES)
-            return false;
+            return;
         length += (size_t)g_unichar_to_utf8(c < 0x80 ? g_unichar_tolower(c) : c, folded + length);
     }
     folded[length] = '\0';
-    return true;
+    memcpy(result, folded, length + 1);
 }
 
 bool sw_name_fold(const char *text, sw_name_buffer folded)
@@ -37,8 +39,11 @@ bool sw_name_fold(const char *text, sw_name_buffer folded)
         char c = text[i];
         folded[i] = c >= 'A' && c <= 'Z' ? (char)(c - 'A' + 'a') : c;
         bits |= (unsigned char)c;
-        if (!c)
-            return bits < 0x80 || fold_unicode(text, folded);
+        if (c)
+            continue;
+        if (bits >= 0x80)
+            fold_unicode(text, folded);
+        return true;
     }
     return false;
 }

@@ -5,7 +5,7 @@
 
 typedef char sw_name_buffer[SW_MAX_NAME_BYTES + 1];
 
-/* Folds letter case and Unicode's variant forms. False if the result is too long to be a name. */
+/* Folds letter case and Unicode's variant forms. False if the text is too long to be a name. */
 bool sw_name_fold(const char *text, sw_name_buffer folded);
 
 /* Removes, in place, one decoration that does not change which gene is meant: a site, an "sp|...|"

@@ -39,6 +39,7 @@ def test_draws_use_the_restart_of_the_request(build):
     assert rows(build(PATH), ["A"], **fields)["B"]["expected"] == pytest.approx(mean, abs=0.004)
 
 
+@pytest.mark.skipif(harness.SANITIZED, reason="too slow under a sanitizer")
 def test_a_ring_of_100000_nodes(build, tmp_path):
     ring = tmp_path / "ring.tsv"
     ring.write_text("".join(f"n{i}\tn{(i + 1) % 100000}\n" for i in range(100000)))

@@ -144,6 +144,17 @@ def test_a_new_name_in_one_table_finds_the_old_node(network):
     assert_resolves(network("SEPT2", INFO, [HGNC]), {"SEPTIN2": "SEPT2", "ENSP04": "SEPT2"})
 
 
+def test_a_name_that_folds_in_two_steps(network):
+    name = "\u2212" * 42 + "\u00b2\u00b2"
+    assert_resolves(network(name), {name: name})
+
+
+def test_two_nodes_of_one_gene_leave_its_old_name_to_its_owner(network):
+    stable = "RAF1\t6037\n"
+    index = network("RAF1 RNASE3", aliases=[stable, HGNC])
+    assert_resolves(index, {"RAF1": "not_in_network", "RNASE3": "RNASE3", "RAF1~1": "RAF1~1"})
+
+
 def test_sgd_and_plain_names(network):
     feature = "S000000412\tORF\tVerified\tYBR208C\tDUR1,2\tDUR80|urea amidolyase" + "\t" * 10
     sgd = f"{feature}Degrades urea\nS000000413\tCDS" + "\t" * 14 + "\n"

@@ -35,7 +35,8 @@ static const sw_layout string_download = {
 static void add_string_id(sw_catalog *catalog, uint32_t gene, const char *id)
 {
     sw_name_buffer bare;
-    g_strlcpy(bare, id, sizeof bare);
+    if (g_strlcpy(bare, id, sizeof bare) >= sizeof bare)
+        return;
     sw_name_strip(bare);
     sw_catalog_alias(catalog, gene, bare, SW_RANK_STABLE);
 }
