@@ -5,6 +5,9 @@
 
 #include <math.h>
 
+/* The range in which the cube root of a gamma variable is nearly normal, and float follows it. */
+static const double LEAST_SKEW = 0.02, MOST_SKEW = 6;
+
 sw_rest sw_rest_of(const sw_weights *weights, double sign, double mean, double variance,
                    double jump, double least_sd)
 {
@@ -12,9 +15,11 @@ sw_rest sw_rest_of(const sw_weights *weights, double sign, double mean, double v
     sw_rest rest = {sign * mean, MAX(sqrt(MAX(variance, 0)), least_sd), 0, jump};
     /* A sum of rare jumps has a skewness of about their size over its sd. */
     double skew = 0.7 * jump * sign * weights->skew / rest.sd;
+    if (skew > MOST_SKEW) /* what the formula cannot take as skewness, it takes as spread */
+        rest.sd *= skew / MOST_SKEW;
     if (!two_sided && mean > 0) /* and it is never below 0 */
         skew = MAX(skew, 2 * rest.sd / mean);
-    rest.skew = CLAMP(skew, 0.02, 6);
+    rest.skew = CLAMP(skew, LEAST_SKEW, MOST_SKEW);
     if (!two_sided)
         rest.mean = MAX(mean, 2 * rest.sd / rest.skew);
     return rest;
