@@ -103,14 +103,19 @@ static const sw_block_key *find_run(const sw_names *names, const char *text)
     return NULL;
 }
 
-/* Lower is better: an exact name or symbol, one in another case, then aliases by rank and case. */
+/* Lower is better: an exact display name, id or symbol; one in another case; then aliases by rank
+ * and case. Display names are distinct, so each resolves to its own gene. */
 static unsigned demerit(const sw_names *names, const sw_block_key *key, const char *text)
 {
-    bool exact = key->rank == SW_RANK_NAME
-                     ? g_str_equal(sw_names_display(names, key->gene), text) ||
-                           g_str_equal(sw_names_id(names, key->gene), text)
-                     : g_str_equal(sw_block_text(names, key), text);
-    return key->rank <= SW_RANK_SYMBOL ? 2u * !exact + key->rank : 2u * key->rank + !exact;
+    enum { DISPLAY, ID, SYMBOL, NAME_IN_OTHER_CASE, SYMBOL_IN_OTHER_CASE };
+    if (key->rank == SW_RANK_NAME)
+        return g_str_equal(sw_names_display(names, key->gene), text) ? DISPLAY
+               : g_str_equal(sw_names_id(names, key->gene), text)    ? ID
+                                                                     : NAME_IN_OTHER_CASE;
+    bool exact = g_str_equal(sw_block_text(names, key), text);
+    if (key->rank == SW_RANK_SYMBOL)
+        return exact ? SYMBOL : SYMBOL_IN_OTHER_CASE;
+    return SYMBOL_IN_OTHER_CASE + 2u * key->rank + !exact;
 }
 
 /* The distinct genes that a text stands for most strongly. */

@@ -87,6 +87,20 @@ static void settle_names(sw_catalog *catalog)
             invent_name(catalog, i, rights);
 }
 
+/* A gene that proved to be another leaves its name to that one, as an alias. */
+static void retire_merged_genes(sw_catalog *catalog)
+{
+    for (uint32_t i = 0; i < catalog->genes->len; i++) {
+        sw_gene *gene = sw_catalog_gene(catalog, i);
+        if (gene->same_as == SW_NO_NODE)
+            continue;
+        if (gene->name)
+            sw_catalog_alias(catalog, i, gene->name, SW_RANK_PREVIOUS);
+        gene->name = NULL;
+        gene->id_is_stale = false;
+    }
+}
+
 static void add_own_names(sw_catalog *catalog)
 {
     for (uint32_t i = 0; i < catalog->genes->len; i++) {
@@ -240,6 +254,7 @@ GBytes *sw_catalog_pack(sw_catalog *catalog, uint32_t node_count, GError **error
     if (!order || !genes || !places)
         return NULL;
     packing p = {catalog, node_count, count, genes, places};
+    retire_merged_genes(catalog);
     settle_names(catalog);
     add_own_names(catalog);
     sw_names block = {.size = {.node_count = node_count, .gene_count = count}};

@@ -78,7 +78,7 @@ def time_build(task, index, compared, *arguments):
 
 
 def time_lists(index):
-    """What reading adds to a request: the same scores are asked for from text and from one name."""
+    """Whole requests to the route that only reads a list, and to node search."""
     rng = np.random.default_rng(2)
 
     def table():
@@ -86,21 +86,18 @@ def time_lists(index):
         return "gene,baseMean,logFC,padj\nG0,1,1,0.01\n" + "".join(rows)
 
     def pasted():
-        return "G0\n" + "\n".join(f"unknown{i}" for i in rng.integers(10**6, size=49))
+        return "\n".join(f"G{i}" for i in rng.integers(40 * PROTEINS, size=50))
 
     with harness.Server(index) as server:
 
-        def seconds(make, repeats, **fields):
-            fields = {"null": "none", "limit": 1, **fields}
+        def show(what, make, repeats, **fields):
             requests = [{"seeds": make(), **fields} for _ in range(repeats)]
-            return common.request_seconds(server, index.stem, requests)
+            took = common.request_seconds(server, index.stem, requests, "parse")
+            print(f"reading {what} over HTTP takes {common.duration(took)}")
 
-        base = seconds(lambda: ["G0"], 200)
-        print(f"50 pasted names add {common.duration(seconds(pasted, 200) - base)} to a request")
-        extra = seconds(table, 15, where=["padj<0.05"]) - base
-        print(
-            f"a table of {PROTEINS} rows adds {common.duration(extra)}, with its transfer and JSON"
-        )
+        show("one name", lambda: "G0", 200)
+        show("50 pasted names", pasted, 200)
+        show(f"a table of {PROTEINS} rows", table, 15, where=["padj<0.05"])
         path = f"/v1/networks/{index.stem}/nodes?q="
         for text in ("e", "g12", "zzz"):
             took = common.median_seconds(server.get, [path + text] * 15)

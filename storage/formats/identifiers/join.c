@@ -261,7 +261,6 @@ static bool copy_aliases(join *j, GError **error)
             next[holder] = gene;
         } else if (has_edges(j, holder)) {
             own->same_as = holder;
-            set_name(j, gene, "");
         }
     }
     for (uint32_t record = 0; record < j->records->genes->len; record++)
