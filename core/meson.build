@@ -19,10 +19,17 @@ core_sources += files('analyses/coherence.c', 'analyses/holdout.c', 'analyses/sh
 core_sources += files('kernel/heat.c', 'topology/dense.c', 'topology/features.c', 'topology/grid.c',
   'topology/kernels.c', 'topology/layers.c', 'topology/links.c', 'topology/measures.c',
   'topology/scan.c', 'topology/spread.c', 'topology/standard.c')
+core_sources += files('learning/classifier.c', 'learning/data.c', 'learning/folds.c',
+  'learning/landmarks.c', 'learning/selection.c', 'learning/study.c', 'learning/tally.c',
+  'learning/map/affinities.c', 'learning/map/components.c', 'learning/map/enrichment.c',
+  'learning/map/linkage.c', 'learning/map/neighbours.c', 'learning/map/spectral.c',
+  'learning/map/tree.c', 'learning/map/tsne.c')
 
 # These are built once for each instruction set; vector/dispatch.h chooses at run time.
 vector_sources = files(
   'vector/brandes.c',
+  'vector/learning/embedding.c',
+  'vector/learning/hidden.c',
   'vector/null.c',
   'vector/rows.c',
   'vector/substitute.c',

@@ -4,6 +4,7 @@ subdir('formats')
 subdir('names')
 subdir('index')
 subdir('topology')
+subdir('learning')
 subdir('exports')
 
 storage = declare_dependency(

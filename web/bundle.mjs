@@ -36,6 +36,8 @@ const bundle = await build({
   entryPoints: {
     app: "src/main.tsx",
     api: "src/reference/main.tsx",
+    report: "src/report/main.tsx",
+    "report-style": "src/report/style.css",
     style: "src/styles/index.css",
   },
   outdir: "out",

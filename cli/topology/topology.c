@@ -12,6 +12,8 @@ static const struct {
 } subcommands[] = {
     {"nodes", "Measure every node of a network at every scale", sw_topology_nodes},
     {"pairs", "Measure a list of pairs at every scale", sw_topology_pairs},
+    {"classify", "Learn classes of nodes or pairs from their measures", sw_topology_classify},
+    {"map", "Map pairs by their measures, and find the clusters of each class", sw_topology_map},
     {"show", "Read profiles, rankings and pairs from an index built with --topology", show},
 };
 

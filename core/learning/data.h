@@ -1,0 +1,90 @@
+/* Features as columns of floats, and the labelled rows that are learnt from. */
+#pragma once
+
+#include "core/error.h"
+#include "core/random.h"
+
+typedef enum {
+    SW_FAMILY_SCALE_AWARE,
+    SW_FAMILY_STANDARD,
+    SW_FAMILY_BOTH, /* the two above; no column's own */
+    SW_FAMILY_KERNEL,
+    SW_FAMILIES,
+} sw_family;
+
+extern const char *const sw_family_names[SW_FAMILIES];
+
+typedef struct {
+    const float *values;
+    float ceiling; /* what an infinite value counts as */
+    sw_family family;
+    const char *name, *measure;
+    double alpha, beta; /* NaN where there is none */
+    const char *layer;  /* of a standard measure on two layers; else NULL */
+} sw_column;
+
+typedef enum { SW_COLUMN_VARIES, SW_COLUMN_CONSTANT, SW_COLUMN_INVALID } sw_column_state;
+
+/* Sets the ceiling to the largest finite value plus 1. NaN and -infinity are invalid. */
+sw_column_state sw_column_survey(sw_column *column, size_t rows);
+
+/* A standardised value is (value - mean) × gain. The gain of a constant is 0. */
+typedef struct {
+    double mean, gain;
+} sw_scale;
+
+/* Writes the standardised values of `rows` to `out`, and returns their scale. */
+sw_scale sw_column_standardise(const sw_column *column, const uint32_t *rows, size_t count,
+                               float *out);
+
+/* The same on a scale that is known. */
+void sw_column_gather(const sw_column *column, sw_scale scale, const uint32_t *rows, size_t count,
+                      float *out);
+
+typedef struct {
+    const sw_column *columns;
+    size_t count;
+} sw_columns;
+
+typedef struct {
+    char *name;
+    GArray *rows; /* uint32_t, rising */
+} sw_class;
+
+/* Whether the class has `row`, for rows that are asked in rising order. `place` starts as 0. */
+static inline bool sw_class_reaches(const sw_class *class, uint32_t row, size_t *place)
+{
+    const uint32_t *rows = (const uint32_t *)class->rows->data;
+    while (*place < class->rows->len && rows[*place] < row)
+        ++*place;
+    return *place < class->rows->len && rows[*place] == row;
+}
+
+typedef struct {
+    uint32_t row;
+    uint8_t label; /* 1 or 0 */
+    uint8_t fold;
+} sw_example;
+
+/* A generator of its own for each use of one seed. */
+static inline sw_random sw_random_branch(uint64_t seed, uint64_t use)
+{
+    sw_random mixer = {sw_random_bits(&(sw_random){seed}) + use};
+    return (sw_random){sw_random_bits(&mixer)};
+}
+
+/* Moves a random `wanted` of the ids to the front, in random order. */
+void sw_ids_shuffle(uint32_t *ids, size_t count, size_t wanted, sw_random *random);
+
+/* A random `wanted` of the numbers below `count`, rising. Free them with g_free. */
+uint32_t *sw_ids_sample(size_t count, size_t wanted, sw_random *random, GError **error);
+
+/* A key for sw_sort_keyed that rises with a float. */
+static inline uint32_t sw_float_key(float value)
+{
+    union {
+        float value;
+        uint32_t bits;
+    } same = {value + 0.0f}; /* -0 is 0 */
+    return same.bits ^ (same.bits >> 31 ? UINT32_MAX : 1u << 31);
+}

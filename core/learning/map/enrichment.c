@@ -1,0 +1,135 @@
+#include "core/learning/map/enrichment.h"
+
+#include "core/null/tail.h"
+
+#include <math.h>
+
+enum { MOST_MEMBERS = 500, OTHERS_A_MEMBER = 5, FOLDS = 2, SHORTLIST = 16 };
+
+/* From k up, where k is above the mean and the terms fall. */
+static double far_tail(double k, double n, double chance)
+{
+    int sign;
+    double first = lgamma_r(n + 1, &sign) - lgamma_r(k + 1, &sign) - lgamma_r(n - k + 1, &sign) +
+                   k * log(chance) + (n - k) * log1p(-chance);
+    double sum = 0, term = 1;
+    while (term > 1e-17 * sum) {
+        sum += term;
+        term *= (n - k) / (k + 1) * chance / (1 - chance);
+        k++;
+    }
+    return sum * exp(first);
+}
+
+double sw_binomial_p(size_t successes, size_t trials, double chance)
+{
+    if (successes == 0 || chance >= 1)
+        return 1;
+    double k = (double)successes, n = (double)trials;
+    double p = k > n * chance ? far_tail(k, n, chance) : 1 - far_tail(n - k + 1, n, 1 - chance);
+    return CLAMP(p, SW_LEAST_P, 1);
+}
+
+static void judge(sw_enrichment *e, size_t in_class, size_t points, size_t tests)
+{
+    double share = (double)in_class / (double)points;
+    double both = (double)e->members, cluster_only = (double)(e->size - e->members);
+    double class_only = (double)(in_class - e->members);
+    double neither = (double)(points - e->size) - class_only;
+    e->expected = share * (double)e->size;
+    e->log_odds = log((both + 0.5) * (neither + 0.5) / ((cluster_only + 0.5) * (class_only + 0.5)));
+    e->p = sw_binomial_p(e->members, e->size, share);
+    e->corrected_p = MIN(1, e->p * (double)tests);
+    e->enriched = e->corrected_p < 0.01 && e->log_odds > 1;
+}
+
+static int by_cluster(const void *a, const void *b)
+{
+    uint32_t x = ((const sw_enrichment *)a)->cluster, y = ((const sw_enrichment *)b)->cluster;
+    return (x > y) - (x < y);
+}
+
+GArray *sw_enrichment_test(const sw_clustering *c, const sw_class *classes, size_t class_count)
+{
+    GArray *found = g_array_new(false, false, sizeof(sw_enrichment));
+    g_autofree size_t *size = g_new0(size_t, c->cluster_count);
+    for (size_t i = 0; i < c->count; i++)
+        size[c->cluster[i]]++;
+    for (uint32_t class = 0; class < class_count; class ++) {
+        g_autofree size_t *members = g_new0(size_t, c->cluster_count);
+        size_t in_class = 0;
+        for (size_t i = 0, place = 0; i < c->count; i++)
+            if (sw_class_reaches(&classes[class], c->rows[i], &place)) {
+                members[c->cluster[i]]++;
+                in_class++;
+            }
+        for (uint32_t cluster = 0; cluster < c->cluster_count; cluster++)
+            if (members[cluster]) {
+                sw_enrichment e = {.cluster = cluster,
+                                   .class = class,
+                                   .size = size[cluster],
+                                   .members = members[cluster]};
+                judge(&e, in_class, c->count, c->cluster_count * class_count);
+                g_array_append_val(found, e);
+            }
+    }
+    g_array_sort(found, by_cluster); /* which is stable */
+    return found;
+}
+
+typedef struct {
+    const sw_clustering *clustering;
+    sw_columns features;
+    sw_selector selector;
+    uint64_t rng_seed;
+    sw_signature *signatures;
+} job;
+
+static bool select_once(void *data, size_t item, G_GNUC_UNUSED int worker, GError **error)
+{
+    const job *j = data;
+    const sw_clustering *c = j->clustering;
+    sw_signature *signature = &j->signatures[item / SW_SIGNATURE_REPEATS];
+    size_t left[2] = {0}, repeat = item % SW_SIGNATURE_REPEATS;
+    for (size_t i = 0; i < c->count; i++)
+        left[c->cluster[i] == signature->cluster]++;
+    size_t members = MIN(left[1], MOST_MEMBERS);
+    size_t wanted[2] = {MIN(left[0], OTHERS_A_MEMBER * members), members};
+    if (MIN(wanted[0], wanted[1]) < 2 * FOLDS)
+        return true;
+    sw_random random = sw_random_branch(j->rng_seed, item);
+    g_autoptr(GArray) examples = g_array_new(false, false, sizeof(sw_example));
+    for (size_t i = 0; i < c->count; i++) {
+        uint8_t label = c->cluster[i] == signature->cluster;
+        if (sw_random_below(&random, (uint32_t)left[label]--) < wanted[label])
+            g_array_append_val(
+                examples, ((sw_example){c->rows[i], label, (uint8_t)(--wanted[label] % FOLDS)}));
+    }
+    /* They are too few for their order to matter: the screen sees them all. */
+    sw_selection *selection = &signature->repeat[repeat];
+    bool ok = sw_select_features(&j->selector, j->features, examples, FOLDS, selection, error);
+    selection->kept = selection->steps;
+    return ok;
+}
+
+GArray *sw_signatures_find(const sw_clustering *clustering, const GArray *enrichments,
+                           sw_columns features, uint64_t rng_seed, const sw_control *control,
+                           GError **error)
+{
+    g_autoptr(GArray) signatures = g_array_new(false, true, sizeof(sw_signature));
+    uint32_t last = UINT32_MAX;
+    for (guint i = 0; i < enrichments->len; i++) {
+        const sw_enrichment *e = &g_array_index(enrichments, sw_enrichment, i);
+        if (e->enriched && e->cluster != last)
+            g_array_append_val(signatures, ((sw_signature){.cluster = last = e->cluster}));
+    }
+    g_autofree sw_classifier *classifier = sw_classifier_new(SW_RANDOM_NETWORK, rng_seed);
+    job j = {clustering,
+             features,
+             {classifier, SW_SIGNATURE_STEPS, SW_SIGNATURE_STEPS, SHORTLIST},
+             rng_seed,
+             (sw_signature *)signatures->data};
+    sw_loop loop = {"signatures", (size_t)signatures->len * SW_SIGNATURE_REPEATS, select_once, NULL,
+                    &j};
+    return sw_control_run(control, &loop, error) ? g_steal_pointer(&signatures) : NULL;
+}

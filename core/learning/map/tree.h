@@ -1,0 +1,32 @@
+/* t-SNE's repulsion by Barnes and Hut's tree. Near points share one walk of it, as a group, and
+ * then feel its bodies side by side in vectors. */
+#pragma once
+
+#include "core/error.h"
+#include "core/vector/learning/embedding.h"
+
+typedef struct {
+    sw_point low, high;
+} sw_box;
+
+sw_box sw_box_around(const sw_point *points, size_t count);
+
+/* Its longer side. */
+static inline float sw_box_range(sw_box box)
+{
+    return MAX(box.high.x - box.low.x, box.high.y - box.low.y);
+}
+
+typedef struct sw_tree sw_tree;
+
+sw_tree *sw_tree_new(size_t count, GError **error);
+
+void sw_tree_free(sw_tree *tree);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(sw_tree, sw_tree_free)
+
+/* Builds it anew, and returns the number of groups. */
+size_t sw_tree_build(sw_tree *tree, const sw_point *points);
+
+/* With q_ij = 1 / (1 + |y_i - y_j|²), writes push[i] = Σ q_ij² (y_i - y_j) for each point of one
+ * group, and returns their Σ q_ij over j ≠ i. Safe from any thread. */
+double sw_tree_repel(const sw_tree *tree, size_t which, sw_point *push);

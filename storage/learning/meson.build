@@ -1,0 +1,1 @@
+storage_sources += files('classes.c', 'dataset.c', 'matrix_file.c')
