@@ -23,13 +23,19 @@ Results go to standard output; progress, reports and warnings go to standard err
 .SH COMMANDS
 EOF
 
-for command in $("$seedwalk" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p'); do
-    "$seedwalk" "$command" --help | roff | sed -E \
+# describe WORD...: that command, or each of the commands below it
+describe() {
+    below=$("$seedwalk" "$@" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p')
+    [ -n "$below" ] || "$seedwalk" "$@" --help | roff | sed -E \
         -e '/^(Usage|.*Options):$/d; /^$/d; /\\-\\-help/d' \
         -e 's/^  (seedwalk .*)/.SS \1/' \
         -e 's/^  ((\\-[a-z], )?\\-[^ ]*) +(.*)/.TP\n.B \1\n\3/' \
         -e 's/^ +//'
-done
+    for command in $below; do
+        describe "$@" "$command"
+    done
+}
+describe
 
 cat <<'EOF'
 .SH ENVIRONMENT

@@ -162,6 +162,8 @@ def test_package_needs_what_the_installer_installs():
         ("query x.swx --format = t", ["table", "tsv"]),
         ("build --method d", ["direct"]),
         ("query de", []),
+        ("topology no", ["nodes"]),
+        ("topology pairs --node-o", ["--node-output"]),
     ],
 )
 def test_bash_completion(words, expected):
@@ -173,6 +175,7 @@ def test_bash_completion(words, expected):
 
 def test_man_page_has_every_flag():
     page = subprocess.check_output([DEPLOY / "shell/manual.sh", SEEDWALK], text=True)
-    for command in ("build", "serve", "query"):
-        for flag in set(re.findall(r"^  (--[\w-]+)", run(command, "--help").stdout, re.MULTILINE)):
+    for command in ("build", "serve", "query", "topology pairs"):
+        options = run(*command.split(), "--help").stdout
+        for flag in set(re.findall(r"^  (--[\w-]+)", options, re.MULTILINE)):
             assert "\n.B " + flag.replace("-", "\\-") in page
