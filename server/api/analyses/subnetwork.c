@@ -184,7 +184,7 @@ static void write_edge(sw_sheet *sheet, size_t i, const void *data)
 typedef struct {
     size_t size, seeds;
     const char *hub, *gene_set;
-    double hub_weight, gene_set_p;
+    double hub_weight;
     size_t shared; /* with the gene set in hand */
 } module_row;
 
@@ -198,14 +198,35 @@ static void write_module(sw_sheet *sheet, size_t i, const void *data)
     sw_sheet_text(sheet, "gene_set", row->gene_set);
 }
 
-/* A set may name a module if it holds three of its nodes and a third of them, which chance would
- * seldom give among so many sets. The least hypergeometric p wins. */
-static void name_modules(const picture *p, module_row *rows)
+/* A set that could name a module. `fit` is the product of their shares of each other. */
+typedef struct {
+    module_row *row;
+    const char *name;
+    double fit;
+} caption;
+
+static int better_caption(const void *a, const void *b)
+{
+    double x = ((const caption *)a)->fit, y = ((const caption *)b)->fit;
+    return (x < y) - (x > y);
+}
+
+/* What the two share must be three genes, a quarter of the module and a fiftieth of the set, which
+ * rules out the likes of "Metabolism". Chance must seldom give as much among so many sets. */
+static bool describes(const module_row *row, size_t set_size, size_t n, size_t set_count)
+{
+    return row->shared >= 3 && 4 * row->shared >= row->size && 50 * row->shared >= set_size &&
+           sw_overlap_p((sw_overlap){n, row->size, set_size, row->shared}) <
+               0.05 / (double)set_count;
+}
+
+static GArray *find_captions(const picture *p, module_row *rows)
 {
     const sw_sets *sets = sw_index_gene_sets(p->study.settings->index);
     size_t n = p->study.ranking->matrix.graph->node_count;
     g_autofree uint16_t *module = g_new0(uint16_t, n);
     g_autofree uint16_t *met = g_new(uint16_t, p->module_count + 1);
+    GArray *captions = g_array_new(FALSE, FALSE, sizeof(caption));
     for (size_t i = 0; i < p->nodes->len; i++)
         module[node_at(p, i)] = (uint16_t)p->module[i];
     for (size_t s = 0; s < sw_sets_count(sets); s++) {
@@ -216,16 +237,27 @@ static void name_modules(const picture *p, module_row *rows)
                 met[count++] = module[*v];
         while (count-- > 0) {
             module_row *row = &rows[met[count]];
-            double chance =
-                row->shared < 3 || 3 * row->shared < row->size
-                    ? 1
-                    : sw_overlap_p((sw_overlap){n, row->size, set.member_count, row->shared});
-            if (chance < (row->gene_set ? row->gene_set_p : 0.05 / (double)sw_sets_count(sets))) {
-                row->gene_set = set.name;
-                row->gene_set_p = chance;
-            }
+            caption found = {row, set.name,
+                             (double)(row->shared * row->shared) /
+                                 (double)(row->size * set.member_count)};
+            if (describes(row, set.member_count, n, sw_sets_count(sets)))
+                g_array_append_val(captions, found);
             row->shared = 0;
         }
+    }
+    return captions;
+}
+
+/* The best fits choose first, and no name is given twice. The sort is stable. */
+static void name_modules(const picture *p, module_row *rows)
+{
+    g_autoptr(GArray) captions = find_captions(p, rows);
+    g_autoptr(GHashTable) given = g_hash_table_new(g_str_hash, g_str_equal);
+    g_array_sort(captions, better_caption);
+    for (guint i = 0; i < captions->len; i++) {
+        caption next = g_array_index(captions, caption, i);
+        if (!next.row->gene_set && g_hash_table_add(given, (char *)next.name))
+            next.row->gene_set = next.name;
     }
 }
 

@@ -129,11 +129,31 @@ def test_modules_are_as_good_as_igraphs(demo_server, demo, pathways):
         assert strength[piece.vs.find(module["hub"]).index] == pytest.approx(max(strength))
         if module["gene_set"]:
             assert (
-                3 * len(set(piece.vs["name"]) & set(pathways[module["gene_set"]])) >= module["size"]
+                4 * len(set(piece.vs["name"]) & set(pathways[module["gene_set"]])) >= module["size"]
             )
     sizes = [module["size"] for module in reply["modules"]]
     assert sizes == sorted(sizes, reverse=True)
     assert sum(module["gene_set"] is not None for module in reply["modules"]) > len(sizes) / 2
+
+
+def test_modules_get_specific_names_and_none_twice(tmp_path):
+    a, b, c, d = ([f"{letter}{i}" for i in range(12)] for letter in "ABCD")
+    ring = [f"R{i}" for i in range(3000)]
+    edges = [pair for clique in (a, b, c, d) for pair in itertools.combinations(clique, 2)]
+    edges += zip(ring, ring[1:])
+    sets = {
+        "wide": a + ring[:100],  # has the least p for A
+        "narrow": a[:5],
+        "of_two": b + c[:10],
+        "second_best": c[:4] + ring[:20],
+        "huge": d + ring[:700],
+    }
+    network, library = "".join(f"{u}\t{v}\n" for u, v in edges), tmp_path / "sets.gmt"
+    library.write_text("".join("\t".join([name, "", *sets[name]]) + "\n" for name in sets))
+    index = harness.build(network, tmp_path / "cliques.swx", "--gene-sets", library, "--sparse")
+    reply = harness.query(index, a + b + c + d, "subnetwork")
+    names = {module["hub"][0]: module["gene_set"] for module in reply["modules"]}
+    assert names == {"A": "narrow", "B": "of_two", "C": "second_best", "D": None}
 
 
 def read_cytoscape(body):
