@@ -26,7 +26,8 @@ export const DEMO_GENES = [
 /** Names that mean something to a browser, an XML parser, a spreadsheet or a shell. */
 export const ODD_NAMES = ["<img onerror=alert(1)>", "=1+1", "$(touch ran)'`id`", "a&b]]>"];
 
-/** "demo", and "odd", which has odd names and aliases, and no gene sets or topology. */
+/** "demo"; "odd", which has odd names and aliases, and no gene sets or topology; and "two", the demo
+ * with classes and a second layer, which lacks some of its genes and has one of its own. */
 function buildIndexes(folder: string) {
   const build = (name: string, ...args: string[]) =>
     execFileSync(SEEDWALK, ["build", ...args, "-o", join(folder, `${name}.swx`)], {
@@ -42,6 +43,20 @@ function buildIndexes(folder: string) {
   writeFileSync(network, ["# title: <b>Odd</b> & true\n", ...ring, ...clique].join(""));
   writeFileSync(aliases, "G3\tTWIN\nG9\tTWIN\nG5\tFIVE\n");
   build("odd", network, "--aliases", aliases);
+
+  const write = (file: string, lines: string[]) => {
+    writeFileSync(join(folder, file), lines.join("\n"));
+    return join(folder, file);
+  };
+  const layer = DEMO_GENES.filter((_, i) => i % 5).map(
+    (gene, i, all) => `${gene}\t${all[Math.floor(i / 3) - 1] ?? "EXTRA"}`,
+  );
+  const classes = Object.entries({ odd: 2, third: 3 }).map(([name, step]) => {
+    const members = DEMO_GENES.filter((_, i) => i % step === 1);
+    return `--classes=${name}=${write(name, members)}`;
+  });
+  const scales = ["--topology", "--alpha=0,0.5,1", "--beta=0.01,0.1,1,10"];
+  build("two", "examples/demo.tsv", "--layer", write("second.tsv", layer), ...scales, ...classes);
 }
 
 export async function serve(folder: string, env: Record<string, string> = {}) {

@@ -189,6 +189,42 @@ test("the method's choices reach the server", async ({ page }) => {
   await expect(page.getByRole("slider")).toHaveCount(0);
 });
 
+test("ticked classes are matched, kept in the link, and dropped on a network without them", async ({
+  page,
+}) => {
+  await show(page, REPAIR, { network: "two" });
+  const box = (name: string) => page.getByLabel(`in the class “${name}”`);
+  async function edit() {
+    await button(page, "Change the list or method").click();
+    await page.getByText("How closeness is measured").click();
+  }
+  const seen = new Set<string>();
+  for (const strata of [["odd"], ["odd", "third"], ["third"]]) {
+    await edit();
+    for (const name of ["odd", "third"]) await box(name).setChecked(strata.includes(name));
+    await button(page, "Find nearby genes").click();
+    const [best] = (await ask(page, "query", { seeds: REPAIR, strata }, "two")).results;
+    await expect(page.locator("tbody td:nth-child(4)").first()).toHaveText(best.z.toFixed(1));
+    seen.add(best.z.toFixed(1));
+  }
+  expect(seen.size).toBe(3);
+
+  await expect(page).toHaveURL(/strata=third/);
+  await page.reload();
+  await openTab(page, "Export");
+  await expect(page.getByLabel("Methods paragraph", { exact: true })).toHaveValue(
+    /by class \(third\)/,
+  );
+  await edit();
+  await expect(box("third")).toBeChecked();
+  await expectAccessible(page);
+  await page.getByLabel("Network", { exact: true }).selectOption("demo");
+  await button(page, "Find nearby genes").click();
+  await expect(page.getByLabel("Methods paragraph", { exact: true })).toHaveValue(
+    /by degree; their/,
+  );
+});
+
 test("a list without a known gene, and a link to an absent network, keep the list", async ({
   page,
 }) => {

@@ -1,7 +1,14 @@
 import type { Page } from "@playwright/test";
-import { ask, drawn, expect, expectAccessible, REPAIR, show, test } from "./fixtures";
+import { ask, DEMO_GENES, drawn, expect, expectAccessible, REPAIR, show, test } from "./fixtures";
 
-type Row = { node: string; betweenness: number; jaccard: number };
+type Row = { node: string; centrality: number; betweenness: number; jaccard: number };
+
+/** Requires that `shown` is `values` but for a shift and a positive factor. */
+function expectProportional(shown: number[], values: number[], digits: number) {
+  const unit = (all: number[]) =>
+    all.map((value) => (value - Math.min(...all)) / (Math.max(...all) - Math.min(...all)));
+  expect(unit(shown)).toEqual(unit(values).map((value) => expect.closeTo(value, digits)));
+}
 
 /** Requires that the plot's curve is the values, but for the scale of its axis. */
 async function expectCurve(page: Page, name: string, values: number[]) {
@@ -9,10 +16,7 @@ async function expectCurve(page: Page, name: string, values: number[]) {
   await expect(plot.locator(".band").first()).toHaveAttribute("d", /L/);
   const path = await plot.locator(".curve").getAttribute("d");
   const heights = path?.match(/ [\d.]+/g)?.map((y) => -Number(y)) ?? [];
-  expect(heights).toHaveLength(values.length);
-  const unit = (all: number[]) =>
-    all.map((value) => (value - Math.min(...all)) / (Math.max(...all) - Math.min(...all)));
-  expect(unit(heights)).toEqual(unit(values).map((value) => expect.closeTo(value, 1)));
+  expectProportional(heights, values, 1);
 }
 
 test("the scale slider sizes or colours the genes by a measure at that scale", async ({ page }) => {
@@ -55,7 +59,7 @@ test("a gene's and an edge's profiles are plotted against the network's spread",
   await expectCurve(
     page,
     "Centrality",
-    own.results.map((row: { centrality: number }) => row.centrality),
+    own.results.map((row: Row) => row.centrality),
   );
   await expectAccessible(page);
   await page.getByLabel("Profile of").selectOption("BRCA1 – BRCA2");
@@ -65,6 +69,31 @@ test("a gene's and an edge's profiles are plotted against the network's spread",
     "Shared surroundings",
     pair.results.map((row: Row) => row.jaccard),
   );
+});
+
+test("the share of a second layer changes the figure, its legend and the profile", async ({
+  page,
+}) => {
+  // The second layer lacks this gene.
+  const absent = DEMO_GENES[0] as string;
+  const view = { network: "two", tab: "scales", scale: "2", selected: absent };
+  const nodes = Object.keys(await show(page, `${REPAIR}${absent}`, view));
+  await expect(page.getByText("The second layer is second.tsv")).toBeVisible();
+  const slider = page.getByLabel("Share α of the second layer");
+  await slider.press("ArrowRight");
+  await expect(page.getByRole("img", { name: /^Centrality at β = 1, α = 0.5,/ })).toBeVisible();
+
+  const centralities = async (fields: object): Promise<number[]> =>
+    (await ask(page, "topology", { ...fields, alpha: 0.5 }, "two")).results.map(
+      (row: Row) => row.centrality,
+    );
+  const areas = Object.values(await drawn(page)).map(({ size }) => size ** 2);
+  expectProportional(areas, await centralities({ nodes, beta: 1 }), 4);
+  await expectCurve(page, "Centrality", await centralities({ nodes: [absent] }));
+  await expect(page.getByText("has no edges at")).toBeHidden();
+  await slider.press("End");
+  await expect(page.getByText(`${absent} has no edges at α = 1`)).toBeVisible();
+  await expectAccessible(page);
 });
 
 test("a click on an edge shows its profile", async ({ page }) => {

@@ -69,24 +69,33 @@ export function Slider({ label, steps, step, onChange }: SliderProps) {
   );
 }
 
+/** Something that went wrong, if anything did. */
+export function Alert({ children }: { children: ComponentChildren }) {
+  return children ? (
+    <p class="problem" role="alert">
+      {children}
+    </p>
+  ) : null;
+}
+
 /** The failure of a request, if it failed, with a way on. */
 export function Problem({ of: { failure, retry } }: { of: Remote<unknown> }) {
   if (!failure) return null;
   if (failure.status === 401)
     return (
-      <p class="problem" role="alert">
+      <Alert>
         This server is private. <a href={`login${location.hash}`}>Log in</a> to go on.
-      </p>
+      </Alert>
     );
   return (
-    <p class="problem" role="alert">
+    <Alert>
       {failure.message}{" "}
       {(!failure.status || failure.status >= 500) && (
         <button type="button" onClick={retry}>
           Try again
         </button>
       )}
-    </p>
+    </Alert>
   );
 }
 

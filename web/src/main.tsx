@@ -1,8 +1,8 @@
-import { render } from "preact";
+import { type ComponentChildren, render } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { useRemote } from "./api/client";
 import type { Network } from "./api/replies";
-import { Await } from "./controls";
+import { Alert, Await } from "./controls";
 import { count } from "./format";
 import { Header } from "./header";
 import { Form } from "./input/form";
@@ -10,14 +10,19 @@ import { Workspace } from "./result/workspace";
 import { fromFragment } from "./share/link";
 import { DEFAULT_VIEW, type List, type Method, type State, screenFormat } from "./state";
 
-function Intro() {
+/** The page before there is a result. */
+function Start({ children }: { children: ComponentChildren }) {
   return (
     <>
-      <h2>Which genes lie close to yours?</h2>
-      <p>
-        Give a list of genes. Seedwalk finds the others that are closer to them in an interaction
-        network than chance allows, and shows why.
-      </p>
+      <Header />
+      <main class="start">
+        <h2>Which genes lie close to yours?</h2>
+        <p>
+          Give a list of genes. Seedwalk finds the others that are closer to them in an interaction
+          network than chance allows, and shows why.
+        </p>
+        {children}
+      </main>
     </>
   );
 }
@@ -52,25 +57,21 @@ function Visualizer({ networks }: { networks: [Network, ...Network[]] }) {
       </>
     );
   return (
-    <>
-      <Header />
-      <main class="start">
-        <Intro />
-        {!network && (
-          <p class="problem" role="alert">
-            The link is for the network “{named}”, which this server does not have. Its genes are
-            below.
-          </p>
-        )}
-        <Form
-          networks={networks}
-          list={state.list}
-          method={state.method}
-          onRun={run}
-          onCancel={ready ? () => setEditing(false) : undefined}
-        />
-      </main>
-    </>
+    <Start>
+      {!network && (
+        <Alert>
+          The link is for the network “{named}”, which this server does not have. Its genes are
+          below.
+        </Alert>
+      )}
+      <Form
+        networks={networks}
+        list={state.list}
+        method={state.method}
+        onRun={run}
+        onCancel={ready ? () => setEditing(false) : undefined}
+      />
+    </Start>
   );
 }
 
@@ -82,19 +83,15 @@ function App() {
   const [first, ...rest] = served.data?.networks ?? [];
   if (first) return <Visualizer key={visit} networks={[first, ...rest]} />;
   return (
-    <>
-      <Header />
-      <main class="start">
-        <Intro />
-        <Await of={served} doing="Looking for networks">
-          {() => (
-            <p class="warning">
-              This server has no network yet. Make one with <code>seedwalk build</code>.
-            </p>
-          )}
-        </Await>
-      </main>
-    </>
+    <Start>
+      <Await of={served} doing="Looking for networks">
+        {() => (
+          <p class="warning">
+            This server has no network yet. Make one with <code>seedwalk build</code>.
+          </p>
+        )}
+      </Await>
+    </Start>
   );
 }
 

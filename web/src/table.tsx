@@ -12,12 +12,14 @@ export type Column<Row> = {
   text?: boolean;
 };
 
+/** The first column names a row: it is searched, and chooses the row. */
+export type Columns<Row> = [Column<Row>, ...Column<Row>[]];
+
 type Props<Row> = {
   /** What the rows are, in the plural. */
   of: string;
   rows: Row[];
-  /** The first column names a row: it is searched, and chooses the row. */
-  columns: [Column<Row>, ...Column<Row>[]];
+  columns: Columns<Row>;
   isChosen: (row: Row) => boolean;
   onChoose: (row: Row) => void;
   isFaint?: (row: Row) => boolean;

@@ -31,17 +31,23 @@ static void write_column(GString *out, const char *name, const sw_table_values *
     g_string_append_c(out, ']');
 }
 
+static json_t *name_nodes(const sw_names *names, const GArray *nodes)
+{
+    json_t *array = json_array();
+    for (guint i = 0; nodes && i < nodes->len; i++)
+        json_array_append_new(
+            array, json_string(sw_names_display(names, g_array_index(nodes, uint32_t, i))));
+    return array;
+}
+
 static void write_values(sw_reply *reply, const sw_names *names, const sw_table_values *values,
                          bool weights)
 {
-    json_t *columns = json_array(), *nodes = json_array();
+    json_t *columns = json_array();
     for (guint c = 0; c < values->columns->len; c++)
         json_array_append_new(columns, json_string(values->columns->pdata[c]));
-    for (guint i = 0; i < values->nodes->len; i++)
-        json_array_append_new(
-            nodes, json_string(sw_names_display(names, g_array_index(values->nodes, uint32_t, i))));
     sw_reply_value(reply, "columns", columns);
-    sw_reply_value(reply, "nodes", nodes);
+    sw_reply_value(reply, "nodes", name_nodes(names, values->nodes));
     sw_reply_key(reply, "values");
     g_string_append_c(reply->body, '{');
     for (guint c = 0; c < values->columns->len; c++)
@@ -74,6 +80,7 @@ static sw_reply *run(const sw_context *context, sw_request *request, GError **er
         json_pack("{si sb}", "seeds_used", (int)sw_lists_count_nodes(list), "table", table));
     sw_reply_warnings(reply, list->warnings);
     write_values(reply, names, values, !table && list->weighted);
+    sw_reply_value(reply, "tested", name_nodes(names, table ? list->tested : NULL));
     return sw_reply_end(reply);
 }
 

@@ -25,6 +25,7 @@ def test_a_table_gives_every_row_in_the_network(demo_server):
     assert ["<b>note gives no values" in text for text in reply["warnings"]] == [True]
     assert reply["columns"] == ["gene", "fold", "padj", "<b>note", "empty"]
     assert reply["nodes"] == ["BRCA1", "ATM", "MYC", "TP53", "BLM", "ATR", "SNCA", "MDM2"]
+    assert reply["tested"] == [node for node in reply["nodes"] if node != "TP53"]
     assert reply["values"] == {
         "fold": [2, 1.5, -2, None, 0, 0, 0, 0],
         "padj": [0.01, 0.02, 0.001, None, 0.5, 0.5, 0.5, 0.5],
@@ -48,6 +49,13 @@ def test_decimal_commas_and_repeated_headings(demo_index):
 def test_lists(demo_server, seeds, nodes, values):
     reply = demo_server.call("demo", "parse", seeds=seeds)
     assert (reply["columns"], reply["nodes"], reply["values"]) == ([], nodes, values)
+    assert reply["tested"] == []
+
+
+def test_tested_rows_follow_text_conditions_and_any_row_of_a_gene(demo_server):
+    table = "gene,change\nATM,up\nMYC,NA\nBLM,NA\nBLM,none\nATR,down\n"
+    reply = demo_server.call("demo", "parse", seeds=table, where="change==up")
+    assert reply["tested"] == ["ATM", "BLM", "ATR"]
 
 
 def test_a_real_table(data, string_server):

@@ -6,7 +6,10 @@ export type Fields = Record<string, unknown>;
 /** A network, and the fields that every analysis of one result shares. */
 export type Request = { network: string; fields: Fields };
 
-export class Failure extends Error {
+/** A `limit` that cuts nothing off. */
+export const ALL_ROWS = 1e9;
+
+class Failure extends Error {
   constructor(
     message: string,
     readonly status = 0,

@@ -1,7 +1,7 @@
 /** The parts of the server's replies that the page reads; docs/api.md has them all. */
 export type Maybe = number | null;
 
-export type NetworkName = {
+type NetworkName = {
   name: string;
   title?: string | null;
   nodes: number;
@@ -9,10 +9,15 @@ export type NetworkName = {
   checksum: string;
 };
 
-export type Topology = { alpha: number[]; beta: number[]; node_measures: string[] };
+export type Topology = {
+  alpha: number[];
+  beta: number[];
+  layers: string[][];
+  node_measures: string[];
+};
 
 /** A node's or a pair's measures at one scale. */
-export type Scaled = Record<string, Maybe> & { node: string; beta: number };
+export type Scaled = Record<string, Maybe> & { node: string; alpha: number; beta: number };
 
 export type Spread = { of: "nodes" | "edges"; measure: string; beta: number } & Record<
   "q05" | "q25" | "median" | "q75" | "q95",
@@ -27,6 +32,8 @@ export type Network = NetworkName & {
   report: { file?: string };
   topology?: Topology | null;
 };
+
+export const hasPathways = ({ gene_sets }: Network) => Object.keys(gene_sets).length > 0;
 
 export type Found = { node: string; alias: string | null; description: string | null };
 
@@ -67,7 +74,7 @@ type Reply<Summary> = {
 };
 
 export type Test = { score: number; expected: Maybe; z: Maybe; p: Maybe };
-export type Call = Test & { q: Maybe; significant: boolean | null };
+type Call = Test & { q: Maybe; significant: boolean | null };
 export type Gene = Call & {
   node: string;
   degree: number;
@@ -75,8 +82,8 @@ export type Gene = Call & {
   description?: string | null;
 };
 export type Role = "seed" | "hit" | "connector" | "nearest";
-export type Member = Gene & { role: Role; module: Maybe };
-export type Edge = { source: string; target: string; weight: number };
+type Member = Gene & { role: Role; module: Maybe };
+type Edge = { source: string; target: string; weight: number };
 type Tally = { seeds: number; hits: number; connectors: number };
 
 export type Subnetwork = Reply<{
@@ -118,8 +125,9 @@ export type NearBoth = {
 export type HeldOut = { node: string; degree: number; rank_by_score: number; rank_by_z: Maybe };
 
 export type Reading = Reply<{ table: boolean }> & {
-  columns?: string[] | null;
+  columns: string[];
   nodes: string[];
+  tested: string[];
   values: Record<string, Maybe[]>;
 };
 
@@ -152,13 +160,12 @@ export type Replies = {
   }> & { coherence: (Test & { draws: number }) | null; results: HeldOut[] };
 };
 
-/** A numeric column by gene. A gene with several rows has the first value that is there. */
+/** A numeric column by gene. */
 export function columnValues(reading: Reading | undefined, column = ""): Map<string, number> {
   const values = new Map<string, number>();
   const cells = reading && Object.hasOwn(reading.values, column) ? reading.values[column] : [];
   cells?.forEach((value, row) => {
-    const node = reading?.nodes[row] as string;
-    if (value !== null && !values.has(node)) values.set(node, value);
+    if (value !== null) values.set(reading?.nodes[row] as string, value);
   });
   return values;
 }

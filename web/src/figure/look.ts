@@ -14,7 +14,7 @@ export const EDGE = "#5f7385";
 export const ISLAND = "#f0f3f6";
 export const ISLAND_RIM = 10;
 export const HALO = "#f4f6f8";
-export const RING = "#b0186f";
+const RING = "#b0186f";
 
 export type Glyph = {
   shape: "diamond" | "ellipse" | "rectangle" | "triangle";

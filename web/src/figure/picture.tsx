@@ -29,7 +29,6 @@ function Network({ islands, lines, captions, marks }: Scene) {
     );
   return (
     <>
-      {" "}
       <g id="modules" fill={look.ISLAND} stroke={look.ISLAND} stroke-linejoin="round">
         {islands.map((corners, i) => (
           <polygon

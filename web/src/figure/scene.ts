@@ -1,18 +1,18 @@
 /** A figure as plain data, which the canvas and the SVG both draw. */
 import type { Parameters, Role, Subnetwork } from "../api/replies";
 import { number, percent } from "../format";
-import type { Places } from "../layout/arrange";
+import { neighboursIn, type Places } from "../layout/arrange";
 import { type Box, bounds, hull, type Point } from "../layout/plane";
 import { GLYPHS, type Glyph, INK, ISLAND_RIM, MUTED, RINGED } from "./look";
 import { captionLines, GLYPH_OFFSET, LEAST_ISLAND, labelOf } from "./places";
 import { colourAt, type Span, sizeAt, spanOf, type Values } from "./scales";
 
-export type Mark = Glyph &
+type Mark = Glyph &
   Point & { id: string; label: string; bold: boolean; ink: string; faded: boolean };
-export type Line = { source: Mark; target: Mark; width: number; opacity: number };
+type Line = { source: Mark; target: Mark; width: number; opacity: number };
 export type Key = { label: string; glyph: Glyph } | { label: string; span: Span; size?: boolean };
 export type Highlight = { label: string; genes: Set<string> };
-export type Paint = { colour?: Values; size?: Values; highlight?: Highlight };
+type Paint = { colour?: Values; size?: Values; highlight?: Highlight };
 
 export type Scene = {
   marks: Mark[];
@@ -92,13 +92,11 @@ export function compose(graph: Subnetwork, places: Places, paint: Paint): Scene 
 
   // Edges are fainter where they crowd, and between islands.
   const strength = 1.3 * Math.min(1, (400 / graph.edges.length) ** 0.25);
-  const degree = new Map<string, number>();
-  for (const end of graph.edges.flatMap(({ source, target }) => [source, target]))
-    degree.set(end, (degree.get(end) ?? 0) + 1);
+  const neighbours = neighboursIn(graph.edges);
   const lines = graph.edges.map((edge) => {
     const [source, target] = [marks.get(edge.source) as Mark, marks.get(edge.target) as Mark];
     const within = places.get(edge.source)?.module === places.get(edge.target)?.module;
-    const crowd = Math.min(degree.get(edge.source) ?? 1, degree.get(edge.target) ?? 1);
+    const crowd = Math.min(neighbours(edge.source).length, neighbours(edge.target).length);
     const opacity =
       Math.min(0.7, strength / crowd ** 0.6) *
       (within ? 1 : 0.7) *

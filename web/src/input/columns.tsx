@@ -14,7 +14,7 @@ type Condition = { column: string; test: string; value: string };
 const spell = ({ column, test, value }: Condition) =>
   test === "abs" ? `abs(${column})>${value}` : column + test + value;
 
-export function unspell(text: string): Condition {
+function unspell(text: string): Condition {
   const [, inner, outer, test = "<", value = ""] =
     /^(?:abs\((.*)\)|(.*))([<>=])([^<>=]*)$/s.exec(text) ?? [];
   return { column: inner ?? outer ?? text, test: inner === undefined ? test : "abs", value };
@@ -30,7 +30,8 @@ export function suggestCondition({ values }: Reading): string | undefined {
 type Props = {
   list: List;
   columns: string[];
-  numeric: string[] /** The server takes weights from the table. */;
+  numeric: string[];
+  /** The server takes weights from the table. */
   weighted: boolean;
   onChange: Change<List>;
 };

@@ -12,7 +12,7 @@ const LEAST_BACKGROUND = 200;
 /** A whole results table knows which genes could have been found, and is the fair background. */
 function backgroundFor(chosen: string, reading: Reading | undefined): string {
   if (!reading?.summary.table) return chosen === "list" ? chosen : "all";
-  const whole = reading.nodes.length >= Math.max(LEAST_BACKGROUND, 2 * reading.summary.seeds_used);
+  const whole = reading.tested.length >= Math.max(LEAST_BACKGROUND, 2 * reading.summary.seeds_used);
   return chosen || (whole ? "table" : "all");
 }
 

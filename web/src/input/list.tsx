@@ -1,7 +1,7 @@
 import { useId, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type Remote, useAnalysis, useSettled } from "../api/client";
 import { isWeighted, type Reading } from "../api/replies";
-import { Problem, Warnings } from "../controls";
+import { Alert, Problem, Warnings } from "../controls";
 import { count, whole } from "../format";
 import { EMPTY_LIST, type List, listFields } from "../state";
 import { Columns, suggestCondition } from "./columns";
@@ -10,7 +10,7 @@ import { Names } from "./names";
 /** A text area slows the page with more than this; a longer table is shown by its first lines. */
 const LONGEST_EDITED = 200_000;
 
-export type Draft = {
+type Draft = {
   list: List;
   setList: (list: List) => void;
   reading: Remote<Reading>;
@@ -136,11 +136,7 @@ export function ListInput(props: { label: string; network: string; draft: Draft 
         {read &&
           `${whole(read.summary.seeds_used)} of ${count(read.seeds.length, "name")} found in the network`}
       </p>
-      {refusal && (
-        <p class="problem" role="alert">
-          {refusal}
-        </p>
-      )}
+      <Alert>{refusal}</Alert>
       <Problem of={reading} />
       {(columns.length > 0 || list.where.length > 0) && (
         <Columns

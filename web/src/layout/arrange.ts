@@ -6,7 +6,7 @@ import { stressLayout } from "./stress";
 /** A node, or the caption of a module. */
 export type Item = Size & { id: string; module: number | null; caption?: boolean };
 export type Link = { source: string; target: string };
-export type Place = Item & Point;
+type Place = Item & Point;
 export type Places = Map<string, Place>;
 
 const EVENNESS = 0.8;
@@ -22,7 +22,7 @@ const MIRRORS = [
 
 type Neighbours = (id: string) => string[];
 
-function neighboursIn(links: Link[]): Neighbours {
+export function neighboursIn(links: Link[]): Neighbours {
   const lists = new Map<string, string[]>();
   const add = (from: string, to: string) => lists.get(from)?.push(to) ?? lists.set(from, [to]);
   for (const { source, target } of links) {

@@ -5,10 +5,11 @@ import { Await, Facts, Warnings } from "../controls";
 import { count, number, whole } from "../format";
 import { axisOver } from "../plots/plot";
 import { Scatter } from "../plots/scatter";
-import { type Column, Table } from "../table";
+import { type Columns, Table } from "../table";
+import { geneChoice } from "./choice";
 import type { PanelProps } from "./side";
 
-const COLUMNS: [Column<HeldOut>, ...Column<HeldOut>[]] = [
+const COLUMNS: Columns<HeldOut> = [
   { name: "Gene", text: true, value: ({ node }) => node },
   { name: "Degree", value: ({ degree }) => degree },
   { name: "Rank by score", value: ({ rank_by_score }) => rank_by_score, smallFirst: true },
@@ -39,8 +40,7 @@ function Coherence({ reply, result, change }: PanelProps & { reply: Replies["val
           of="genes left out"
           rows={reply.results}
           columns={COLUMNS}
-          isChosen={({ node }) => result.state.view.selected[0] === node}
-          onChoose={({ node }) => change({ selected: [node] })}
+          {...geneChoice(result.state.view, change)}
         />
       </details>
     </>

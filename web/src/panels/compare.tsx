@@ -4,10 +4,11 @@ import { criterion } from "../figure/scene";
 import { count, number, shorten } from "../format";
 import { ListInput, useDraft } from "../input/list";
 import { EMPTY_LIST, NO_OTHER } from "../state";
-import { type Column, Table } from "../table";
+import { type Columns, Table } from "../table";
+import { geneChoice } from "./choice";
 import type { PanelProps } from "./side";
 
-const COLUMNS: [Column<NearBoth>, ...Column<NearBoth>[]] = [
+const COLUMNS: Columns<NearBoth> = [
   { name: "Gene", text: true, value: ({ node }) => node },
   { name: "z to yours", value: ({ seeds_z }) => seeds_z },
   { name: "z to second", value: ({ other_z }) => other_z },
@@ -45,9 +46,8 @@ function Comparison({ reply, result, change }: PanelProps & { reply: Replies["co
         of="genes near both"
         rows={reply.results}
         columns={COLUMNS}
-        isChosen={({ node }) => view.selected[0] === node}
+        {...geneChoice(view, change)}
         isFaint={({ significant }) => !significant}
-        onChoose={({ node }) => change({ selected: [node] })}
       >
         <Select
           bare

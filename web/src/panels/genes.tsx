@@ -7,6 +7,7 @@ import { ROLE_NAMES } from "../figure/scene";
 import { shorten } from "../format";
 import { colourColumn } from "../state";
 import { type Column, Table } from "../table";
+import { geneChoice } from "./choice";
 import type { PanelProps } from "./side";
 
 type Row = Gene & { role?: Role };
@@ -66,8 +67,7 @@ export function Genes({ result, graph, change }: PanelProps) {
         of="genes"
         rows={rows}
         columns={[NAME, ...SCORE, ...(graph.parameters.null === "none" ? [] : TEST), ...own]}
-        isChosen={({ node }) => view.selected.length === 1 && view.selected[0] === node}
-        onChoose={({ node }) => change({ selected: [node] })}
+        {...geneChoice(view, change)}
       >
         <Select
           bare

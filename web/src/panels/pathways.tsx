@@ -1,10 +1,10 @@
-import type { GeneSet } from "../api/replies";
+import { type GeneSet, hasPathways } from "../api/replies";
 import { Await } from "../controls";
 import { count, percent, setName, whole } from "../format";
-import { type Column, Table } from "../table";
+import { type Columns, Table } from "../table";
 import type { PanelProps } from "./side";
 
-const COLUMNS: [Column<GeneSet>, ...Column<GeneSet>[]] = [
+const COLUMNS: Columns<GeneSet> = [
   { name: "Pathway", text: true, value: ({ set }) => setName(set) },
   {
     name: "Yours",
@@ -29,7 +29,7 @@ const COLUMNS: [Column<GeneSet>, ...Column<GeneSet>[]] = [
 export function Pathways({ result, change }: PanelProps) {
   const [library, name] = result.state.view.pathway;
   const isChosen = (row: GeneSet) => row.library === library && row.set === name;
-  if (Object.keys(result.network.gene_sets).length === 0)
+  if (!hasPathways(result.network))
     return (
       <p>
         This network has no pathways. Whoever builds its index can add them with{" "}

@@ -2,7 +2,8 @@
 import { route, useRemote } from "../api/client";
 import type { Network, Scaled, Spread } from "../api/replies";
 import { Await, type Option, Problem, Select, Slider, Warnings } from "../controls";
-import { number } from "../format";
+import { listed, number } from "../format";
+import { neighboursIn } from "../layout/arrange";
 import { ProfilePlot } from "../plots/profile";
 import type { View } from "../state";
 import type { PanelProps } from "./side";
@@ -18,8 +19,12 @@ const PAIR_MEASURES = ["shortest_path", "jaccard"];
 
 const nameOf = (measure: string) => MEASURES[measure]?.[0] ?? measure;
 
-export const measureName = (measure: string, beta: number) =>
-  `${nameOf(measure)} at β = ${number(beta)}`;
+const isLayered = ({ topology }: Network) => (topology?.layers.length ?? 0) > 1;
+
+export function measureName(network: Network, measure: string, { alpha, beta }: Scaled) {
+  const share = isLayered(network) ? `, α = ${number(alpha)}` : "";
+  return `${nameOf(measure)} at β = ${number(beta)}${share}`;
+}
 
 export const topologyRoute = (network: Network) => route(network.name, "topology");
 
@@ -32,7 +37,10 @@ export function scaleOf({ topology }: Network, view: View) {
 export function Scales({ result, change }: PanelProps) {
   const { network, state } = result;
   const { view } = state;
-  const { alpha = [], beta = [], node_measures = [] } = network.topology ?? {};
+  const { alpha = [], beta = [], layers = [], node_measures = [] } = network.topology ?? {};
+  const now = scaleOf(network, view);
+  // A slider must change something in sight.
+  const shown = { topology: view.topology || node_measures[0] };
   return (
     <>
       <p>
@@ -58,19 +66,23 @@ export function Scales({ result, change }: PanelProps) {
         <Slider
           label="Scale β"
           steps={beta.map((value) => number(value))}
-          step={beta.indexOf(scaleOf(network, view).beta)}
-          onChange={(scale) => change({ scale, topology: view.topology || node_measures[0] })}
+          step={beta.indexOf(now.beta)}
+          onChange={(scale) => change({ scale, ...shown })}
         />
         {alpha.length > 1 && (
           <Slider
             label="Share α of the second layer"
             steps={alpha.map((value) => number(value))}
-            step={view.alpha}
-            onChange={(step) => change({ alpha: step })}
+            step={alpha.indexOf(now.alpha)}
+            onChange={(step) => change({ alpha: step, ...shown })}
           />
         )}
       </div>
-      <small>{MEASURES[view.topology]?.[1]}</small>
+      <small>
+        {MEASURES[view.topology]?.[1]}
+        {isLayered(network) &&
+          ` The second layer is ${listed(layers[1] ?? [])}. It changes these measures, and not the edges or the test.`}
+      </small>
       <Problem of={result.topology} />
     </>
   );
@@ -86,9 +98,7 @@ export function Profiles({ result, graph, change }: PanelProps) {
   const profile = useRemote<Profile>(path, undefined, { ...asked, alpha });
   const spread = useRemote<{ results: Spread[] }>(path, undefined, { view: "spread", alpha });
   const of = partner ? "edges" : "nodes";
-  const neighbours = graph.edges
-    .flatMap(({ source, target }) => (source === gene ? target : target === gene ? source : []))
-    .sort();
+  const neighbours = neighboursIn(graph.edges)(gene).sort();
   return (
     <>
       <Select
@@ -102,6 +112,11 @@ export function Profiles({ result, graph, change }: PanelProps) {
         {({ results, warnings }) => (
           <>
             <Warnings texts={warnings} />
+            {results.every(({ centrality }) => centrality === 0) && (
+              <p>
+                {gene} has no edges at α = {number(alpha)}, so every measure is 0.
+              </p>
+            )}
             <div class="pair">
               {(partner ? PAIR_MEASURES : network.topology?.node_measures)?.map((measure) => (
                 <ProfilePlot

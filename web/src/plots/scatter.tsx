@@ -1,7 +1,7 @@
 import { type Axis, Plot } from "./plot";
 
 /** Points of one style: "cloud", "hits", "hubs" or "chosen". */
-export type Series = { style: string; points: (readonly [x: number, y: number])[] };
+type Series = { style: string; points: (readonly [x: number, y: number])[] };
 
 type Props = { summary: string; x: Axis; y: Axis; series: Series[] };
 

@@ -1,6 +1,20 @@
 import { useMemo, useRef } from "preact/hooks";
-import { type Fields, type Remote, type Request, useAnalysis, useRemote } from "../api/client";
-import { columnValues, isUsed, type Network, type Scaled, type Subnetwork } from "../api/replies";
+import {
+  ALL_ROWS,
+  type Fields,
+  type Remote,
+  type Request,
+  useAnalysis,
+  useRemote,
+} from "../api/client";
+import {
+  columnValues,
+  hasPathways,
+  isUsed,
+  type Network,
+  type Scaled,
+  type Subnetwork,
+} from "../api/replies";
 import { follow, layOut } from "../figure/places";
 import type { Values } from "../figure/scales";
 import { compose, type Highlight } from "../figure/scene";
@@ -17,7 +31,6 @@ import {
   sharedFields,
 } from "../state";
 
-const ALL = 1e9;
 const MOST_SETS = 5000;
 
 /** The request that later analyses send. A whole results table is megabytes, and is cut down as
@@ -66,14 +79,12 @@ function useTopology(network: Network, { view }: State, graph?: Subnetwork) {
   const path = asked ? topologyRoute(network) : null;
   const remote = useRemote<{ results: Scaled[] }>(path, undefined, { nodes, alpha });
   const values = useMemo((): Values | undefined => {
-    if (!remote.data) return undefined;
+    const rows = remote.data?.results.filter((row) => Math.abs(row.beta / beta - 1) < 1e-6);
+    if (!rows?.[0]) return undefined;
     const byGene = new Map<string, number>();
-    for (const row of remote.data.results) {
-      const value = row[view.topology];
-      if (Math.abs(row.beta / beta - 1) < 1e-6 && typeof value === "number")
-        byGene.set(row.node, value);
-    }
-    return { name: measureName(view.topology, beta), byGene };
+    for (const { node, [view.topology]: value } of rows)
+      if (typeof value === "number") byGene.set(node, value);
+    return { name: measureName(network, view.topology, rows[0]), byGene };
   }, [remote.data, view.topology, beta]);
   return { remote, values };
 }
@@ -91,10 +102,9 @@ export function useResult(network: Network, state: State) {
     ...cutoff,
     node: view.selected[0],
   });
-  const hasSets = Object.keys(network.gene_sets).length > 0;
   const pathways = useAnalysis(
     "enrich",
-    when(hasSets && (view.tab === "pathways" || view.pathway.length > 0)),
+    when(hasPathways(network) && (view.tab === "pathways" || view.pathway.length > 0)),
     { members: "all", limit: MOST_SETS },
   );
   const compared = useMemo(
@@ -108,7 +118,7 @@ export function useResult(network: Network, state: State) {
   const ranking = useAnalysis("query", when(view.tab === "checks" || view.rows === "all"), {
     ...cutoff,
     include: "all",
-    limit: ALL,
+    limit: ALL_ROWS,
   });
   const topology = useTopology(network, state, graph);
 

@@ -2,7 +2,6 @@ import { useEffect, useMemo, useRef } from "preact/hooks";
 import type { Network, Reading, Subnetwork } from "../api/replies";
 import { Await, Warnings } from "../controls";
 import { Canvas } from "../figure/canvas";
-
 import { withMove } from "../figure/places";
 import { criterion } from "../figure/scene";
 import { count, listed, whole } from "../format";
@@ -43,6 +42,12 @@ function plainWarnings({ warnings, summary: { left_out } }: Subnetwork): string[
 
 type Props = { network: Network; state: State; change: Change<State>; onEdit: () => void };
 
+const Edit = ({ onEdit }: Pick<Props, "onEdit">) => (
+  <button type="button" onClick={onEdit}>
+    Change the list or method
+  </button>
+);
+
 type VerdictProps = Props & { graph: Subnetwork; reading?: Reading };
 
 function Verdict({ graph, reading, state, change, onEdit }: VerdictProps) {
@@ -55,9 +60,7 @@ function Verdict({ graph, reading, state, change, onEdit }: VerdictProps) {
         <h2 ref={heading} tabIndex={-1} aria-live="polite">
           {finding} <small>{qualifier}</small>
         </h2>
-        <button type="button" onClick={onEdit}>
-          Change the list or method
-        </button>
+        <Edit onEdit={onEdit} />
       </div>
       <div class="notes">
         <Names
@@ -120,9 +123,7 @@ export function Workspace(props: Props) {
       </Await>
       {subnetwork.failure && (
         <p>
-          <button type="button" onClick={props.onEdit}>
-            Change the list or method
-          </button>
+          <Edit onEdit={props.onEdit} />
         </p>
       )}
     </div>

@@ -1,28 +1,16 @@
 import { columnValues, isUsed, isWeighted, type Reading } from "../api/replies";
-import { unspell } from "../input/columns";
-import { EMPTY_LIST, type List, weightColumn } from "../state";
-
+import { EMPTY_LIST, type List } from "../state";
 import { originOf } from "./methods";
 
 const LONGEST_WHOLE_TABLE = 4000;
 
 type Keep = { tested?: boolean; column?: string; coloured?: string[] };
 
-/** The genes with a value in every column that chooses or weighs the seeds. Undefined if one of
- * those holds text, whose cells the page does not have. */
-function testedGenes(list: List, { nodes, values }: Reading): Set<string> | undefined {
-  const names = [...list.where.map((text) => unspell(text).column), weightColumn(list)];
-  const columns = names.filter(Boolean).map((name) => values[name]);
-  if (columns.includes(undefined)) return undefined;
-  return new Set(nodes.filter((_, row) => columns.every((cells) => cells?.[row] !== null)));
-}
-
 /** For a link or a command: a short table that gives the same seeds and weights as a long one. It
  * can also keep the tested rows, and one column's values for the `coloured` genes. */
 export function condense(list: List, reading: Reading | undefined, keep: Keep): List {
   if (!reading?.summary.table || list.seeds.length <= LONGEST_WHOLE_TABLE) return list;
-  const tested = keep.tested ? testedGenes(list, reading) : new Set<string>();
-  if (!tested) return list;
+  const tested = new Set(keep.tested ? reading.tested : []);
   const seeds = new Map(reading.seeds.filter(isUsed).map(({ node, weight }) => [node, weight]));
   const colours = columnValues(reading, keep.column);
   const coloured = new Set(keep.coloured?.filter((node) => colours.has(node)));

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
-import { type Fields, route, send } from "../api/client";
-import { Copyable } from "../controls";
+import { ALL_ROWS, type Fields, route, send } from "../api/client";
+import { hasPathways } from "../api/replies";
+import { Alert, Copyable } from "../controls";
 import { toPng, toSvg } from "../figure/picture";
 import type { Scene } from "../figure/scene";
 import type { PanelProps } from "../panels/side";
@@ -48,7 +49,7 @@ function downloads({ result, graph }: PanelProps): Record<string, Download[]> {
   const { network, request, state, scene, comparison } = result;
   const fetched = (analysis: string, own: Fields) => async () =>
     (await send(route(network.name, analysis), { ...request.fields, ...own })).blob();
-  const everything = { format: "tsv", limit: 1e9 };
+  const everything = { format: "tsv", limit: ALL_ROWS };
   const ranked = { ...everything, ...cutoffFields(state.method, state.view.cutoff) };
   const drawn = (format: string) =>
     fetched("subnetwork", { ...graphFields(state.method, state.view), format });
@@ -57,7 +58,7 @@ function downloads({ result, graph }: PanelProps): Record<string, Download[]> {
     ["Drawn genes", "drawn-genes.tsv", drawn("tsv")],
     ["All genes", "all-genes.tsv", fetched("query", { ...ranked, include: "all" })],
   ];
-  if (Object.keys(network.gene_sets).length > 0)
+  if (hasPathways(network))
     tables.push(["Pathways", "pathways.tsv", fetched("enrich", everything)]);
   if (comparison.data)
     tables.push([
@@ -103,11 +104,7 @@ export function Share(props: PanelProps) {
           ))}
         </fieldset>
       ))}
-      {problem && (
-        <p class="problem" role="alert">
-          {problem}
-        </p>
-      )}
+      <Alert>{problem}</Alert>
       <Copyable label="Methods paragraph" text={methodsParagraph(result, graph)} rows={8} />
       {link ? (
         <Copyable label="Link to this view" text={link} rows={2} />
