@@ -113,7 +113,7 @@ WEIGHTED = {
     "STRING export": "#node1\tnode2\tnode1_string_id\tnode2_string_id\thomology\tcombined_score\n"
     "A\tB\t9606.E1\t9606.E2\t0\t0.9\nA\tC\t9606.E1\t9606.E3\t0.5\t0.1\n",
     "HIPPIE": "A\t1\tB\t2\t0.9\texperiments:x;pmids:1,2\nA\t1\tC,D\t3\t0.1\tsources:y\n",
-    "NetworkX": "A B {'weight': 0.9, 'kind': 'x'}\nA C {'weight': np.float64(0.1)}\n",
+    "NetworkX": "A B {'weight': 0.9, 'kind': 'x'} \nA C {'weight': np.float64(0.1)}\n",
     "GraphML": GRAPHML,
     "CX": json.dumps(CX),
     "CX2": json.dumps(CX2, indent=1),
@@ -346,7 +346,9 @@ def test_any_csv_dialect_and_order_give_one_network(
         index = build(write(tmp_path, text.getvalue().encode(encoding)))
         info = json.loads(harness.run("info", index, "--format=json").stdout)
         assert info["edges"] == len({frozenset(row[:2]) for row in rows if row[0] != row[1]})
-        return harness.query(index, f'gene\n"{seed}"\n', null="none", include="all")["results"]
+        return harness.query(index, f'gene\tweight\n"{seed}"\t1\n', null="none", include="all")[
+            "results"
+        ]
 
     seed = rows[0][0].replace('"', '""')
     clean = ranking(rows, delimiter="\t", quoting=csv.QUOTE_ALL)

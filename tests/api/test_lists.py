@@ -96,6 +96,9 @@ def test_a_name_is_never_split(server, separator):
     "text, seeds",
     [
         ("DUR1,2", ["DUR1,2"]),
+        ("TP53\nDUR1,2,ATM", ["TP53", "DUR1,2", "ATM"]),
+        ("TP53 DUR1,2\nATM,", ["TP53", "DUR1,2", "ATM"]),
+        ("FOO,BAR\nDUR1,2", ["DUR1,2"]),
         ("TP53 S15", ["TP53"]),
         ("S15\nTP53", ["RPS15", "TP53"]),
         ("TP53 C3\nATM C3\n", ["TP53", "C3", "ATM"]),
@@ -255,6 +258,9 @@ def test_any_dialect_gives_the_same_weights(server, seeds, delimiter, quoting, h
     )
 )
 def test_any_separators_give_the_same_names(server, parts):
+    # Between spaces, a name with a space can pass for part of a sentence.
+    if any(separator == " " for _, separator in parts):
+        parts = [("ATM" if " " in name else name, separator) for name, separator in parts]
     names = list(dict.fromkeys(name for name, _ in parts))
     assert_reads_as(server, "".join(name + separator for name, separator in parts), names)
 

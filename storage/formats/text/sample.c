@@ -99,7 +99,7 @@ static void survey(sw_sample *sample, const char *head, size_t head_bytes)
         const char *text = line + strspn(line, " \"");
         if (!sw_line_is_comment(line)) {
             if (!sample->first_line)
-                sample->first_line = g_strdup(line);
+                sample->first_line = g_strchomp(g_strdup(line));
             count_line(c, line);
             continue;
         }

@@ -136,8 +136,7 @@ bool sw_list_find_columns(sw_list_survey *s, GError **error)
         find_id(s);
     else if ((shape->id = sw_list_column(shape, "id_column", options->id_column, error)) < 0)
         return false;
-    if (!options->id_column && !shape->header.count && shape->id > 0)
-        sw_list_warn(s->list, "The names were read from column %d.", shape->id + 1);
+
     if (options->weight_column) {
         if (g_str_equal(options->weight_column, "none"))
             return true;
@@ -145,5 +144,12 @@ bool sw_list_find_columns(sw_list_survey *s, GError **error)
         return shape->weight >= 0;
     }
     /* An id_column alone is how to say that a second column of numbers holds no weights. */
-    return (options->id_column && !shape->header.count) || find_weight(s, error);
+    if (options->id_column && !shape->header.count)
+        return true;
+    if (!find_weight(s, error))
+        return false;
+    if (!shape->header.count && shape->weight < 0 && s->sample->width > 1)
+        sw_list_warn(s->list, "The text was read as a table, with its names in column %d alone.",
+                     shape->id + 1);
+    return true;
 }

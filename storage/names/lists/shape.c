@@ -42,6 +42,32 @@ static bool is_one_name(const sw_list_survey *s, const sw_row *row)
     return match_of(s, line->str) != SW_UNKNOWN;
 }
 
+/* Whether a field's first word only ends a name, as the 2 of "TP53 DUR1,2,ATM" does. */
+static bool ends_a_name(const sw_list_survey *s, const sw_row *row, size_t column)
+{
+    const char *before = row->field[column - 1], *cell = row->field[column];
+    for (const char *at = before; *at; at++)
+        before = strchr(" \t;", *at) ? at + 1 : before;
+    g_autofree char *name = g_strdup_printf("%s,%.*s", before, (int)strcspn(cell, " \t;"), cell);
+    return match_of(s, name) != SW_UNKNOWN;
+}
+
+/* Whether the text has numbers between its commas, and all are parts of names. */
+static bool has_numbers_only_in_names(const sw_list_survey *s)
+{
+    bool found = false;
+    for (size_t r = 0; s->sample->delimiter == ',' && r < s->sample->rows->len; r++) {
+        const sw_row *row = sw_sample_row(s->sample, r);
+        for (size_t c = 0; c < MIN(row->count, SW_MAX_COLUMNS_TRIED); c++) {
+            if (c > 0 && g_ascii_isdigit(*row->field[c]) && ends_a_name(s, row, c))
+                found = true;
+            else if (is_number(row->field[c]))
+                return false;
+        }
+    }
+    return found && sw_row_find(sw_sample_row(s->sample, 0), SW_ID_WORDS) < 0;
+}
+
 static bool is_wanted(const sw_list_survey *s, const sw_row *row)
 {
     const char *wanted[] = {s->options->id_column, s->options->weight_column};
@@ -256,10 +282,13 @@ static bool read_text(sw_list_survey *s, sw_source *source, GError **error)
 {
     const sw_table_options *options = s->options;
     sw_list_shape *shape = &s->shape;
-    find_header(s);
     bool table = options->id_column || options->weight_column ||
                  (options->where && *options->where) ||
-                 g_strcmp0(options->weight_transform, "neg_log10") == 0 || shape->header.count > 1;
+                 g_strcmp0(options->weight_transform, "neg_log10") == 0;
+    if (!table && has_numbers_only_in_names(s))
+        return sw_list_read_tokens(s->list, s->names, source, 0, error);
+    find_header(s);
+    table |= shape->header.count > 1;
     if (shape->header.count == 1 && is_single_column(s)) {
         table = true;
         shape->delimiter = '\t';
