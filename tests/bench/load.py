@@ -161,22 +161,25 @@ def lanes(bench):
 
 
 def soak(bench):
-    mix = [bench.template()] * 6 + [
+    analyses = [bench.template()] * 4 + [
         bench.template(coding="gzip"),
         bench.template(seeds=["@5@"], sort="z"),
-        bench.template(seeds=["@300@"], include="all"),
-        bench.template(null="paper"),
+        bench.template(seeds=["@200@"], null="paper", include="all"),
         bench.template(null="none", format="tsv", limit=1000),
         bench.template(candidates=["@200@"]),
         bench.template(source="topk"),
+        bench.template("subnetwork"),
         f"identity GET {bench.base}/query?seeds=#20#&limit=10 ",
+    ]
+    look_ups = [
+        bench.template("parse"),
         f"identity GET {bench.base}/nodes?q=#1# ",
         f"gzip GET {bench.base} ",
+        "gzip GET / ",
         "identity GET /healthz ",
         "gzip GET /metrics ",
     ]
-    if "\n  subnetwork " in harness.run("--help").stdout:
-        mix += [bench.template("subnetwork"), bench.template("compare", other=["@50@"])]
+    mix = analyses + 2 * look_ups  # half of each
     total, failed, memory = 0, 0, []
     while total < 200_000:
         count, rate, errors, _, p99 = bench.wrk(mix, 64, 10)
@@ -191,7 +194,9 @@ def soak(bench):
             f"{memory[-1]:.1f} MB allocated beside a cache of {cache:.1f} MB"
         )
     half = len(memory) // 2
-    return failed == 0 and max(memory[half:]) <= 1.1 * max(memory[: half + 1]) + 5
+    early, late = statistics.median(memory[: max(half, 1)]), statistics.median(memory[half:])
+    print(f"Median memory: {early:.0f} MB in the first half, {late:.0f} MB in the second")
+    return failed == 0 and late <= 1.1 * early + 5
 
 
 def main():
