@@ -1,6 +1,7 @@
 #include "core/graph.h"
 
 #include "core/alloc.h"
+#include "core/forest.h"
 
 #include <float.h>
 #include <math.h>
@@ -147,23 +148,13 @@ sw_graph *sw_graph_from_edges(const sw_edge *edges, size_t count, uint32_t label
     return g_steal_pointer(&graph);
 }
 
-static uint32_t find_root(uint32_t *parent, uint32_t v)
-{
-    while (parent[v] != v)
-        v = parent[v] = parent[parent[v]];
-    return v;
-}
-
 uint32_t sw_graph_components(const sw_graph *graph, uint32_t *component)
 {
     /* Union-find in which a parent is never above its child, so one pass can relabel in place. */
     for (uint32_t v = 0; v < graph->node_count; v++) {
         component[v] = v;
-        for (uint32_t i = graph->start[v]; i < graph->start[v + 1] && graph->neighbour[i] < v;
-             i++) {
-            uint32_t a = find_root(component, v), b = find_root(component, graph->neighbour[i]);
-            component[MAX(a, b)] = MIN(a, b);
-        }
+        for (uint32_t i = graph->start[v]; i < graph->start[v + 1] && graph->neighbour[i] < v; i++)
+            sw_forest_join(component, v, graph->neighbour[i]);
     }
     uint32_t count = 0;
     for (uint32_t v = 0; v < graph->node_count; v++)

@@ -5,12 +5,13 @@ endif
 core_needs = [glib, cholmod, dependency('openblas'), dependency('lapacke'), dependency('openmp'),
   cc.find_library('m')]
 
-core_sources = files('alloc.c', 'cache.c', 'control.c', 'dispatch.c', 'error.c', 'graph.c', 'sort.c')
+core_sources = files('alloc.c', 'cache.c', 'control.c', 'error.c', 'graph.c', 'sort.c',
+  'vector/dispatch.c')
 core_sources += files('kernel/direct.c', 'kernel/measure.c', 'kernel/series.c', 'kernel/solver.c',
   'kernel/system.c')
 core_sources += files('rows/columns.c', 'rows/select.c', 'rows/matrix.c')
-core_sources += files('null/draws.c', 'null/exact.c', 'null/model.c', 'null/rest.c', 'null/sampled.c',
-  'null/statistics.c', 'null/sums.c', 'null/tail.c', 'null/weights.c')
+core_sources += files('null/draws.c', 'null/exact.c', 'null/model.c', 'null/sampled.c',
+  'null/statistics.c', 'null/sums.c', 'null/tail/rest.c', 'null/tail/tail.c', 'null/tail/weights.c')
 core_sources += files('paths/all_pairs.c', 'paths/betweenness.c', 'paths/hops.c', 'paths/subset.c')
 core_sources += files('analyses/coherence.c', 'analyses/holdout.c', 'analyses/shares.c',
   'analyses/graph/connect.c',

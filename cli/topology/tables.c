@@ -1,6 +1,6 @@
 #include "cli/topology/tables.h"
 
-#include "server/api/reply/scales.h"
+#include "server/api/reply/names.h"
 #include "storage/topology/npy.h"
 
 enum { LINES_A_TASK = 4096 };

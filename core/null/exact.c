@@ -1,6 +1,6 @@
 #include "core/null/exact.h"
 
-#include "core/null/tail.h"
+#include "core/null/tail/tail.h"
 #include "core/rows/select.h"
 #include "core/vector/null.h"
 

@@ -38,7 +38,7 @@ static uint32_t *list_drawable(const sw_model *m, size_t *count, GError **error)
         return NULL;
     *count = 0;
     for (uint32_t v = 0; v < n; v++)
-        if (!m->options.background || m->options.background[v] || m->seed_of[v] != SW_NO_NODE)
+        if (sw_model_can_draw(m, v))
             items[(*count)++] = (sw_keyed){v, stratum_of(m, v)};
     if (m->options.stratum)
         sw_sort_keyed(items, *count, items + n);

@@ -46,6 +46,13 @@ sw_model *sw_model_new(const sw_graph *graph, const sw_seed *seeds, size_t count
 void sw_model_free(sw_model *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sw_model, sw_model_free)
 
+/* Whether a node is in the background or a seed, though its bin may hold no seed. */
+static inline bool sw_model_can_draw(const sw_model *model, uint32_t node)
+{
+    return !model->options.background || model->options.background[node] ||
+           model->seed_of[node] != SW_NO_NODE;
+}
+
 /* The weights of one bin, with zeros for the members that are not seeds. Summing T[v,u] y_u over
  * a bin, where a = Σ T and b = Σ T², has mean a·mean and variance (b - a²/size)·variance. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "core/vector/null.h"
 
-#include "core/null/tail.h"
+#include "core/null/tail/tail.h"
 #include "core/vector/types.h"
 
 #include <math.h>

@@ -99,10 +99,7 @@ static bool split(strata *t, const char *name, const uint32_t *members, size_t c
 static bool split_by_list(strata *t, const char *name, const sw_list *list, GError **error)
 {
     g_autofree char *what = g_strconcat("strata ", name, NULL);
-    g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    for (size_t i = 0; i < list->entries->len; i++)
-        if (sw_entry_is_used(sw_list_entry(list, i)))
-            g_array_append_vals(members, &sw_list_entry(list, i)->node, 1);
+    g_autoptr(GArray) members = sw_lists_nodes(list);
     warn_of_unused(t->settings, list, what);
     return split(t, name, (const uint32_t *)members->data, members->len, error);
 }

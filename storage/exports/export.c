@@ -39,9 +39,15 @@ static int append_chunk(const char *text, size_t length, void *out)
     return 0;
 }
 
+void sw_json_append(GString *out, const json_t *value)
+{
+    json_dump_callback(value, append_chunk, out,
+                       JSON_ENCODE_ANY | JSON_COMPACT | JSON_REAL_PRECISION(12));
+}
+
 void sw_export_json(GString *out, json_t *document)
 {
-    json_dump_callback(document, append_chunk, out, JSON_COMPACT | JSON_REAL_PRECISION(12));
+    sw_json_append(out, document);
     g_string_append_c(out, '\n');
     json_decref(document);
 }

@@ -28,6 +28,9 @@ typedef struct {
 /* "cytoscape", "cx2", "graphml" or "sif"; NULL for any other name. */
 const sw_export *sw_export_find(const char *name);
 
+/* Appends any value as compact JSON. */
+void sw_json_append(GString *out, const json_t *value);
+
 /* For the writers ----------------------------------------------------------------------------- */
 
 void sw_export_cytoscape(const sw_figure *figure, GString *out);

@@ -5,8 +5,8 @@
 #include "storage/index/kernel_writer.h"
 #include "storage/index/layout.h"
 #include "storage/index/pair_writer.h"
-#include "storage/index/seal.h"
 #include "storage/index/set_writer.h"
+#include "storage/index/store/seal.h"
 #include "storage/topology/profiles.h"
 
 #include <xxhash.h>

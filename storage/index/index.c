@@ -3,7 +3,7 @@
 #include "core/alloc.h"
 #include "core/kernel/system.h"
 #include "storage/index/layout.h"
-#include "storage/index/store.h"
+#include "storage/index/store/store.h"
 #include "storage/topology/profiles.h"
 
 typedef struct {

@@ -3,7 +3,7 @@
 
 #include "core/control.h"
 #include "core/graph.h"
-#include "storage/index/store_writer.h"
+#include "storage/index/store/store_writer.h"
 
 bool sw_pairs_write(sw_writer *writer, const sw_graph *graph, const sw_control *control,
                     GError **error);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/kernel/system.h"
-#include "storage/index/store_writer.h"
+#include "storage/index/store/store_writer.h"
 #include "storage/names/sets.h"
 
 /* Writes one for each library, for the measure that kernel `number` is named after, unless together

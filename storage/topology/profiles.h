@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/topology/spread.h"
-#include "storage/index/store.h"
-#include "storage/index/store_writer.h"
+#include "storage/index/store/store.h"
+#include "storage/index/store/store_writer.h"
 #include "storage/topology/layered.h"
 
 /* A finished scan of the layers, whose pairs come from sw_spread_edges. */

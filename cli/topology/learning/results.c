@@ -1,6 +1,6 @@
 #include "cli/topology/learning/results.h"
 
-#include "server/api/reply/scales.h"
+#include "server/api/reply/names.h"
 #include "server/http/assets.h"
 #include "storage/topology/output.h"
 

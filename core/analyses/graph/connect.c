@@ -1,7 +1,7 @@
 #include "core/analyses/graph/connect.h"
 
 #include "core/alloc.h"
-#include "core/analyses/graph/forest.h"
+#include "core/forest.h"
 #include "core/sort.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "core/analyses/graph/modules.h"
 
-#include "core/analyses/graph/forest.h"
+#include "core/forest.h"
 #include "core/sort.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "core/analyses/sets/overlap.h"
 
-#include "core/null/tail.h"
+#include "core/null/tail/tail.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 
 #include "core/alloc.h"
 #include "core/null/statistics.h"
-#include "core/null/tail.h"
+#include "core/null/tail/tail.h"
 #include "core/rows/select.h"
 
 #include <math.h>

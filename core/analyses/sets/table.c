@@ -16,7 +16,7 @@ bool sw_groups_by_class(const sw_graph *graph, const sw_model *model, sw_groups 
         return false;
     for (uint32_t v = 0; v < graph->node_count; v++) {
         groups->of[v] = SW_NO_BIN;
-        if (!options.background || options.background[v] || model->seed_of[v] != SW_NO_NODE)
+        if (!model || sw_model_can_draw(model, v))
             nodes[count++] = (sw_keyed){v, options.stratum ? options.stratum[v] : 0};
     }
     if (options.stratum)

@@ -1,6 +1,6 @@
 #include "core/learning/map/enrichment.h"
 
-#include "core/null/tail.h"
+#include "core/null/tail/tail.h"
 
 #include <math.h>
 

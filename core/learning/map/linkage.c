@@ -1,7 +1,7 @@
 #include "core/learning/map/linkage.h"
 
 #include "core/alloc.h"
-#include "core/analyses/graph/forest.h"
+#include "core/forest.h"
 #include "core/learning/map/tree.h"
 #include "core/sort.h"
 

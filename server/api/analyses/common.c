@@ -51,26 +51,11 @@ bool sw_study_require_linear(const sw_study *study, const char *analysis, bool o
                    analysis);
 }
 
-GArray *sw_study_nodes(const sw_list *list)
-{
-    GArray *nodes = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    for (size_t i = 0; i < list->entries->len; i++)
-        if (sw_entry_is_used(sw_list_entry(list, i)))
-            g_array_append_vals(nodes, &sw_list_entry(list, i)->node, 1);
-    return nodes;
-}
-
-static bool can_be_drawn(const sw_model *model, uint32_t node)
-{
-    return !model->options.background || model->options.background[node] ||
-           model->seed_of[node] != SW_NO_NODE;
-}
-
 size_t sw_study_universe(const sw_model *model)
 {
     size_t count = 0;
     for (uint32_t v = 0; v < model->graph->node_count; v++)
-        count += can_be_drawn(model, v);
+        count += sw_model_can_draw(model, v);
     return count;
 }
 
@@ -78,7 +63,7 @@ sw_overlap sw_study_overlap(const sw_model *model, size_t universe, sw_members s
 {
     sw_overlap overlap = {universe, model->seed_count, 0, 0};
     for (size_t i = 0; i < set.count; i++) {
-        overlap.b += can_be_drawn(model, set.nodes[i]);
+        overlap.b += sw_model_can_draw(model, set.nodes[i]);
         overlap.shared += model->seed_of[set.nodes[i]] != SW_NO_NODE;
     }
     return overlap;

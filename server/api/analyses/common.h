@@ -32,9 +32,6 @@ void sw_study_ignore(const sw_study *study, const sw_request *request, const sw_
 bool sw_study_require_linear(const sw_study *study, const char *analysis, bool of_sets,
                              GError **error);
 
-/* The nodes of a list, as an array of uint32_t. */
-GArray *sw_study_nodes(const sw_list *list);
-
 /* The seeds against a set, among the nodes that can be drawn. */
 sw_overlap sw_study_overlap(const sw_model *model, size_t universe, sw_members set);
 size_t sw_study_universe(const sw_model *model);

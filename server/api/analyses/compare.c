@@ -199,7 +199,7 @@ static bool add_direction(const pair *c, int from, json_t *directions, GError **
 {
     static const char *const names[] = {"seeds", "other"};
     sw_ranking *r = c->sides[from];
-    g_autoptr(GArray) nodes = sw_study_nodes(c->sides[!from]->list);
+    g_autoptr(GArray) nodes = sw_lists_nodes(c->sides[!from]->list);
     sw_library target = {&(sw_members){(uint32_t *)nodes->data, nodes->len}, 1, NULL, NULL};
     sw_proximity proximity;
     if (!sw_proximity_test(&r->matrix, r->model, &target, r->settings->test.null != SW_NULL_NONE,
@@ -214,7 +214,7 @@ static bool add_direction(const pair *c, int from, json_t *directions, GError **
 static json_t *describe_overlap(const pair *c)
 {
     const sw_model *model = c->sides[0]->model;
-    g_autoptr(GArray) nodes = sw_study_nodes(c->other);
+    g_autoptr(GArray) nodes = sw_lists_nodes(c->other);
     sw_members other = {(uint32_t *)nodes->data, nodes->len};
     sw_overlap o = sw_study_overlap(model, sw_study_universe(model), other);
     g_autoptr(GPtrArray) names = sw_study_names(c->sides[0], other, true);

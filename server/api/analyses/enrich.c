@@ -173,7 +173,7 @@ static bool add_sent(job *j, GError **error)
         const sw_list *list = named->value ? read : named->list;
         if (!list)
             return false;
-        GArray *nodes = sw_study_nodes(list);
+        GArray *nodes = sw_lists_nodes(list);
         g_ptr_array_add(j->sent_nodes, nodes);
         sets[i] =
             (sw_set){NULL, named->name, named->description, (uint32_t *)nodes->data, nodes->len, 0};

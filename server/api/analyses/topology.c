@@ -4,7 +4,7 @@
 #include "core/topology/links.h"
 #include "server/api/analyses/analyses.h"
 #include "server/api/reply/envelope.h"
-#include "server/api/reply/scales.h"
+#include "server/api/reply/names.h"
 #include "server/api/request/fields.h"
 #include "server/api/request/lists.h"
 #include "storage/topology/pair_list.h"

@@ -1,11 +1,10 @@
 #include "server/api/reply/rows.h"
 
+#include "server/api/reply/names.h"
+
 void sw_rows_write_name(sw_sheet *sheet, const sw_ranking *r, uint32_t node)
 {
-    const sw_names *names = sw_index_names(r->settings->index);
-    sw_sheet_text(sheet, "node", sw_names_display(names, node));
-    if (sw_names_have_ids(names))
-        sw_sheet_text(sheet, "id", sw_names_id(names, node));
+    sw_sheet_node(sheet, sw_index_names(r->settings->index), node);
 }
 
 static void write_statistics(sw_sheet *sheet, const sw_ranking *r, uint32_t node)

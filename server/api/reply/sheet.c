@@ -5,18 +5,6 @@
 #include <math.h>
 #include <string.h>
 
-static int append_chunk(const char *text, size_t length, void *out)
-{
-    g_string_append_len(out, text, (gssize)length);
-    return 0;
-}
-
-void sw_json_append(GString *out, const json_t *value)
-{
-    json_dump_callback(value, append_chunk, out,
-                       JSON_ENCODE_ANY | JSON_COMPACT | JSON_REAL_PRECISION(12));
-}
-
 /* Returns the end of the text, with room for `bytes` more; `close_at` takes the new end. */
 static char *open_end(GString *out, size_t bytes)
 {

@@ -3,6 +3,8 @@
  * Every cell names its column, so a row is written by one function for both forms. */
 #pragma once
 
+#include "storage/exports/export.h"
+
 #include <glib.h>
 #include <jansson.h>
 #include <stdbool.h>
@@ -29,6 +31,3 @@ void sw_sheet_flag(sw_sheet *sheet, const char *column, bool value);
 
 /* An array of strings in JSON; in TSV, one text with commas between. */
 void sw_sheet_texts(sw_sheet *sheet, const char *column, const char *const *texts, size_t count);
-
-/* Appends any value as compact JSON. */
-void sw_json_append(GString *out, const json_t *value);

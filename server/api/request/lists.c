@@ -10,6 +10,15 @@ size_t sw_lists_count_nodes(const sw_list *list)
     return count;
 }
 
+GArray *sw_lists_nodes(const sw_list *list)
+{
+    GArray *nodes = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    for (size_t i = 0; i < list->entries->len; i++)
+        if (sw_entry_is_used(sw_list_entry(list, i)))
+            g_array_append_vals(nodes, &sw_list_entry(list, i)->node, 1);
+    return nodes;
+}
+
 /* Appends "FOO (unknown), ..." and returns how many inputs were not used. */
 static size_t append_unused(GString *text, const sw_list *list, size_t most)
 {

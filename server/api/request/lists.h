@@ -1,4 +1,4 @@
-/* Lists of nodes, and named groups of them, from the values of a request. */
+/* Lists of nodes from the values of a request. */
 #pragma once
 
 #include "server/api/request/request.h"
@@ -36,6 +36,9 @@ static inline const sw_entry *sw_list_entry(const sw_list *list, size_t i)
 
 size_t sw_lists_count_nodes(const sw_list *list);
 
-/* "2 of 50 seeds were not used: FOO (unknown), RAF1 (not_in_network)", naming at most `most`; or
+/* Those nodes, as a new array of uint32_t. */
+GArray *sw_lists_nodes(const sw_list *list);
+
+/* "seeds: 2 of 50 not used: FOO (unknown), RAF1 (not_in_network)", naming at most `most`; or
  * NULL if nothing but duplicates was left out. Free it with g_free. */
 char *sw_lists_describe_unused(const sw_list *list, const char *what, size_t most);

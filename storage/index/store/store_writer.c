@@ -1,7 +1,7 @@
-#include "storage/index/store_writer.h"
+#include "storage/index/store/store_writer.h"
 
-#include "storage/index/record.h"
-#include "storage/index/seal.h"
+#include "storage/index/store/record.h"
+#include "storage/index/store/seal.h"
 
 #include <errno.h>
 #include <fcntl.h>

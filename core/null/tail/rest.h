@@ -1,7 +1,7 @@
 /* The rest of a score: all that its listed contributors leave, as one shifted gamma variable. */
 #pragma once
 
-#include "core/null/weights.h"
+#include "core/null/tail/weights.h"
 
 /* Signs are turned so that the upper tail is wanted. */
 typedef struct {

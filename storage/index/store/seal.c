@@ -1,4 +1,4 @@
-#include "storage/index/seal.h"
+#include "storage/index/store/seal.h"
 
 #include "core/alloc.h"
 

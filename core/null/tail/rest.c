@@ -1,6 +1,6 @@
-#include "core/null/rest.h"
+#include "core/null/tail/rest.h"
 
-#include "core/null/tail.h"
+#include "core/null/tail/tail.h"
 #include "core/vector/null.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-/* The cells that name a row of topology, in replies and in files. */
+/* The cells that name a node or a pair, in replies and in files. */
 #pragma once
 
 #include "core/topology/layers.h"

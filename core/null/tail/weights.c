@@ -1,4 +1,4 @@
-#include "core/null/weights.h"
+#include "core/null/tail/weights.h"
 
 #include <string.h>
 
