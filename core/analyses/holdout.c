@@ -1,7 +1,24 @@
 #include "core/analyses/holdout.h"
 
+#include "core/alloc.h"
+
 #include <math.h>
 #include <stdlib.h>
+
+bool sw_holdout_subtract(sw_matrix *matrix, const sw_model *whole, const double *applied,
+                         const sw_model *rest, uint32_t node, double **out, GError **error)
+{
+    g_autofree double *part = sw_new(double, sw_stride(matrix->graph->node_count), error);
+    if (!part || !sw_matrix_apply(matrix, &whole->seeds[whole->seed_of[node]], 1, part, error))
+        return false;
+    if (!(fabs(applied[node] - part[node]) > 1e-6 * fabs(part[node])))
+        return true;
+    double scale = whole->unit / rest->unit;
+    for (size_t v = 0; v < matrix->graph->node_count; v++)
+        part[v] = (applied[v] - part[v]) * scale;
+    *out = g_steal_pointer(&part);
+    return true;
+}
 
 static double evidence(const sw_model *model, double value)
 {

@@ -56,6 +56,27 @@ static void fill(sw_system *s, double *gain, double *keep, double strongest)
     }
 }
 
+static void find_extremes(const sw_graph *graph, double *weakest, double *strongest)
+{
+    const double *strength = graph->strength;
+    double low = INFINITY, high = 0;
+#pragma omp simd reduction(min : low) reduction(max : high)
+    for (size_t v = 0; v < graph->node_count; v++) {
+        low = MIN(low, strength[v]);
+        high = MAX(high, strength[v]);
+    }
+    *weakest = low;
+    *strongest = high;
+}
+
+/* Powers of the degree stretch an error in S by at most the root of the span. */
+double sw_system_tolerance(const sw_graph *graph)
+{
+    double weakest, strongest;
+    find_extremes(graph, &weakest, &strongest);
+    return MIN(SW_TOLERANCE, 1e-6 / sqrt(strongest / weakest));
+}
+
 sw_system *sw_system_new(const sw_graph *graph, sw_kernel kernel, GError **error)
 {
     size_t n = graph->node_count;
@@ -67,11 +88,8 @@ sw_system *sw_system_new(const sw_graph *graph, sw_kernel kernel, GError **error
                      .a = {graph, arrays + 2 * n, arrays + 3 * n, NULL},
                      .left = arrays,
                      .right = arrays + n};
-    double weakest = INFINITY, strongest = 0;
-    for (size_t v = 0; v < n; v++) {
-        weakest = MIN(weakest, graph->strength[v]);
-        strongest = MAX(strongest, graph->strength[v]);
-    }
+    double weakest, strongest;
+    find_extremes(graph, &weakest, &strongest);
     s->strength_span = strongest / weakest;
     fill(s, arrays + 2 * n, arrays + 3 * n, strongest);
     if (s->strength_span > SPAN_LIMIT) {
@@ -87,8 +105,7 @@ sw_system *sw_system_new(const sw_graph *graph, sw_kernel kernel, GError **error
                 kernel.kind == SW_KERNEL_HEAT ? "smaller" : "larger");
         return NULL;
     }
-    /* Powers of the degree stretch an error in S by at most the root of the span. */
-    s->tolerance = MIN(3e-8, 1e-6 / sqrt(s->strength_span));
+    s->tolerance = sw_system_tolerance(graph);
     if (kernel.kind == SW_KERNEL_LAPLACIAN)
         s->tolerance /= 1 + s->steepness;
     return g_steal_pointer(&s);

@@ -24,6 +24,11 @@ sw_system *sw_system_new(const sw_graph *graph, sw_kernel kernel, GError **error
 void sw_system_free(sw_system *system);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sw_system, sw_system_free)
 
+/* The error that an iteration may leave in an entry of S: this, or less on a graph whose strengths
+ * span widely. O(nodes). */
+#define SW_TOLERANCE 3e-8
+double sw_system_tolerance(const sw_graph *graph);
+
 /* Overwrites y, one double a node, with S y. Components without weight stay exactly 0. */
 bool sw_system_apply(const sw_system *system, double *y, const sw_control *control, GError **error);
 

@@ -15,7 +15,7 @@ typedef struct {
     const sw_test *test;
     sw_moment_terms terms;
     const float *diagonal;
-    double least_variance;
+    double kernel_error;
     double least_z;  /* for the lattice */
     sw_tail **tails; /* for each worker */
     sw_statistics *out;
@@ -49,9 +49,12 @@ static void redo_seed(const job *j, uint32_t v, sw_tail *tail)
 static void standardise(const job *j, size_t first, size_t end)
 {
     const sw_statistics s = *j->out;
+    for (uint32_t v = (uint32_t)first; j->matrix->source == SW_SOURCE_SOLVE && v < end; v++)
+        if (s.sd[v] <= sw_least_variance(0, sw_held_error(j->matrix, held_score(j, v))))
+            s.sd[v] = 0;
     SW_VECTOR(sw_null_standardise)
-    (end - first, s.score + first, s.expected + first, j->least_variance, s.sd + first,
-     s.z + first);
+    (end - first, s.score + first, s.expected + first, sw_least_variance(j->kernel_error, 0),
+     s.sd + first, s.z + first);
     for (size_t v = first; j->test->candidates && v < end; v++)
         if (!j->test->candidates[v])
             s.expected[v] = s.sd[v] = s.z[v] = NAN;
@@ -100,6 +103,7 @@ static bool test_by_lattice(const job *j, size_t first, size_t end, sw_tail *tai
                             .column = v,
                             .stride = sw_stride(j->matrix->graph->node_count),
                             .observed = s.score[v] - held,
+                            .error = j->kernel_error + sw_held_error(j->matrix, held),
                             .mean = s.expected[v] - held,
                             .variance = s.sd[v] * s.sd[v]};
         s.p[v] = sw_tail_p(tail, &target);
@@ -167,7 +171,7 @@ bool sw_exact_test(sw_matrix *matrix, const sw_model *model, const sw_test *test
              .test = test,
              .terms = {model, sums->spans, laws, own_laws},
              .diagonal = diagonal,
-             .least_variance = sw_statistics_least_variance(matrix, model),
+             .kernel_error = sw_statistics_error(matrix, model),
              .least_z = least_z(model),
              .tails = tails,
              .out = statistics};

@@ -16,7 +16,7 @@ typedef struct {
     sw_matrix *matrix;
     const sw_model *model;
     bool conditional;
-    double least_variance;
+    double kernel_error;
     sw_draws *draws;
     uint32_t *seed_nodes;
     float *weight;
@@ -54,6 +54,17 @@ static bool index_visits(job *j, GError **error)
     return true;
 }
 
+/* A draw's score without one seed's weight, and with the target standing for that seed's place. */
+static float score_without(const job *j, const float *column, const uint32_t *nodes, uint32_t seed,
+                           uint32_t v)
+{
+    double score = 0;
+    for (size_t i = 0; i < j->model->seed_count; i++)
+        if (i != seed)
+            score += (double)j->weight[i] * column[nodes[nodes[i] == v ? seed : i] * SW_LANES];
+    return (float)score;
+}
+
 /* Swaps a target's own weight back into place in draws first .. end: it goes home from where it
  * fell, and whatever weight fell on the target goes there instead. A weight of 0 fell on the bin's
  * spare node. T[v,v] is 0 in `column`. Returns the sum of squares of what was taken away. */
@@ -74,8 +85,12 @@ static double swap_back(const job *j, uint32_t v, const float *column, size_t fi
     double squares = 0;
     for (size_t d = first; seed != SW_NO_NODE && d < end; d++) {
         float own = j->weight[seed] * column[draws->nodes[d * size + seed] * SW_LANES];
-        scores[(d - first) * SW_LANES] -= own;
-        squares += (double)own * own;
+        float *score = &scores[(d - first) * SW_LANES];
+        *score -= own;
+        if (fabsf(own) > 4 * fabsf(*score)) /* so much cancelled that a tie could be lost */
+            *score = score_without(j, column, draws->nodes + d * size, seed, v);
+        else
+            squares += (double)own * own;
     }
     return squares;
 }
@@ -138,7 +153,8 @@ static bool test_panel(void *data, size_t item, int worker, GError **error)
         double shift = tally.sum[l] / draws, mean = tally.centre[l] + shift;
         double variance = (tally.squares[l] - shift * tally.sum[l]) / MAX(draws - 1, 1);
         double noise = ROUNDING * ROUNDING * (mean * mean + taken[l] / draws);
-        sw_drawn sample = {held[l] + mean, variance > MAX(noise, j->least_variance) ? variance : 0,
+        double least = sw_least_variance(j->kernel_error, sw_held_error(j->matrix, held[l]));
+        sw_drawn sample = {held[l] + mean, variance > MAX(noise, least) ? variance : 0,
                            tally.upper_hits[l], tally.lower_hits[l]};
         sw_draws_conclude(&sample, j->draws->count, j->model->two_sided, targets[l], j->out);
     }
@@ -151,7 +167,7 @@ bool sw_sampled_test(sw_matrix *matrix, const sw_model *model, const sw_test *te
     g_auto(job) j = {.matrix = matrix,
                      .model = model,
                      .conditional = test->null == SW_NULL_CONDITIONAL,
-                     .least_variance = sw_statistics_least_variance(matrix, model),
+                     .kernel_error = sw_statistics_error(matrix, model),
                      .out = statistics};
     j.targets = sw_new(uint32_t, model->graph->node_count, error);
     j.seed_nodes = sw_new(uint32_t, model->seed_count, error);

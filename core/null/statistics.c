@@ -122,10 +122,14 @@ static void rescale(const sw_matrix *matrix, const sw_model *model, sw_statistic
 }
 
 sw_statistics *sw_statistics_linear(sw_matrix *matrix, const sw_model *model, const sw_test *test,
-                                    GError **error)
+                                    const double *applied, GError **error)
 {
     g_autoptr(sw_statistics) s = sw_statistics_new(matrix->graph->node_count, error);
-    if (!s || !sw_matrix_apply(matrix, model->seeds, model->seed_count, s->score, error))
+    if (!s)
+        return NULL;
+    if (applied)
+        memcpy(s->score, applied, matrix->graph->node_count * sizeof *applied);
+    else if (!sw_matrix_apply(matrix, model->seeds, model->seed_count, s->score, error))
         return NULL;
     bool tested = test->null != SW_NULL_NONE;
     if (tested && !(test->draws ? sw_sampled_test : sw_exact_test)(matrix, model, test, s, error))
@@ -136,11 +140,13 @@ sw_statistics *sw_statistics_linear(sw_matrix *matrix, const sw_model *model, co
     return g_steal_pointer(&s);
 }
 
-double sw_statistics_least_variance(const sw_matrix *matrix, const sw_model *model)
+/* A seed with faint edges is scaled far up, but the iteration has gone further to match. */
+double sw_statistics_error(const sw_matrix *matrix, const sw_model *model)
 {
-    double squares = 0;
-    for (const sw_seed *s = model->seeds; s < model->seeds + model->seed_count; s++)
-        squares += pow(
-            s->weight * sw_degree_power(matrix->graph, s->node, matrix->measure->seed_power), 2);
-    return 4e-18 * squares;
+    double squares = 0, tolerance = sw_system_tolerance(matrix->graph);
+    for (const sw_seed *s = model->seeds; s < model->seeds + model->seed_count; s++) {
+        double scale = sw_degree_power(matrix->graph, s->node, matrix->measure->seed_power);
+        squares += pow(s->weight * MAX(tolerance * scale, SW_TOLERANCE * MIN(scale, 1)), 2);
+    }
+    return sqrt(squares);
 }

@@ -3,6 +3,8 @@
 
 #include "core/null/model.h"
 
+#include <math.h>
+
 typedef enum { SW_NULL_CONDITIONAL, SW_NULL_PAPER, SW_NULL_NONE } sw_null;
 
 typedef struct {
@@ -29,15 +31,34 @@ void sw_statistics_free(sw_statistics *statistics);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sw_statistics, sw_statistics_free)
 
 /* Scores a linear measure and tests it. The closed forms need an indexed kernel. The result does
- * not depend on the number of threads. */
+ * not depend on the number of threads. `applied` is T y where the caller has it, or NULL. */
 sw_statistics *sw_statistics_linear(sw_matrix *matrix, const sw_model *model, const sw_test *test,
-                                    GError **error);
+                                    const double *applied, GError **error);
 
 /* What turns T y, in the model's weights, into the measure, besides each target's own scale. */
 double sw_statistics_unit(const sw_matrix *matrix, const sw_model *model);
 
-/* A variance of T y up to this is within the kernel's own error, and counts as 0. */
-double sw_statistics_least_variance(const sw_matrix *matrix, const sw_model *model);
+/* The most that the kernel's own error leaves in an entry of T y. O(nodes). */
+double sw_statistics_error(const sw_matrix *matrix, const sw_model *model);
+
+/* Where what a target's own seeds give it is computed apart from its score and subtracted, this
+ * much of it stays as rounding. */
+#define SW_HELD_ROUNDING 2e-6
+
+/* That rounding for one node. Stored rows hold the very diagonal that is subtracted, so only a
+ * solve leaves any. */
+static inline double sw_held_error(const sw_matrix *matrix, double held)
+{
+    return matrix->source == SW_SOURCE_SOLVE ? SW_HELD_ROUNDING * fabs(held) : 0;
+}
+
+/* A variance up to this is within those two errors, and counts as 0. The first is a bound that is
+ * seldom reached. */
+static inline double sw_least_variance(double kernel_error, double held_error)
+{
+    double sd = MAX(kernel_error / 15, held_error);
+    return sd * sd;
+}
 
 /* Sets q and the calls from z and p: seeds and other nodes are two families. */
 bool sw_statistics_call(sw_statistics *statistics, const sw_model *model, const sw_test *test,

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { TABLE_LIMIT_BYTES = 500000000 };
+
 /* A pass over rows that keeps the running sums at some places of the list. Stored dense rows are
  * all lent first, and each thread then adds up a strip of targets. Other rows are added as they
  * come, since they last only until their worker's next batch. */
@@ -179,6 +181,13 @@ static bool sum_list(sw_matrix *matrix, const node_list *list, bool reusable, co
         g_array_unref(cuts);
         cuts = cuts_at_bins(list);
     }
+    /* Degree bins alone need no more rows than there are classes. */
+    if (cuts->len > matrix->graph->class_count && cuts->len * row_bytes > TABLE_LIMIT_BYTES)
+        return sw_fail(
+            error, SW_ERROR_LIMIT,
+            "strata: the seeds fall into %zu bins, whose sums need %.0f MB, and the limit is "
+            "%.0f MB; use fewer classes, bins uniform, or draws",
+            list->model->bin_count, (double)(cuts->len * row_bytes) / 1e6, TABLE_LIMIT_BYTES / 1e6);
     GBytes *table = key ? sw_cache_get(matrix->cache, key) : NULL;
     if (!table) {
         table = cuts->len ? sum_rows(matrix, list->nodes, cuts, error) : g_bytes_new(NULL, 0);

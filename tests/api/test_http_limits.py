@@ -139,6 +139,20 @@ def test_too_much_work_is_refused_at_once(index, serve):
     assert server.post(QUERY, SHORT).status == 200
 
 
+def test_too_much_work_cannot_follow_a_short_list_of_a_batch(index, serve):
+    server = serve(index, "--max-work-seconds=0.5")
+    sets = {"short": ["n1"], "long": [f"n{i}" for i in range(3000)]}
+    short, long = server.call("net", "batch", sets=sets, draws=5000)["sets"]
+    assert short["results"] and "--max-work-seconds" in long["error"]
+
+
+def test_strata_of_too_many_bins_are_refused(build, serve):
+    server, names = serve(build(random_edges(6000, 12000))), [f"n{i}" for i in range(6000)]
+    strata = {str(bit): [n for i, n in enumerate(names) if i >> bit & 1] for bit in range(13)}
+    response = server.post(QUERY, {"seeds": names, "strata": strata})
+    assert response.status == 422 and "fewer classes" in response.text
+
+
 def test_long_requests_yield_and_stop_with_their_clients(index, serve):
     server = serve(index, "--threads=1", "--max-slow=3", NO_WORK_LIMIT)
     long_ones = [start(server.port, QUERY, ENDLESS) for _ in range(3)]

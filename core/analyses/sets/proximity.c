@@ -9,10 +9,6 @@
 
 enum { TILE = 128 };
 
-/* What the seeds inside a set give it is subtracted from its score, which leaves this much of it
- * as rounding. */
-static const double HELD_ROUNDING = 2e-6;
-
 typedef struct {
     sw_matrix *matrix;
     const sw_model *model;
@@ -23,7 +19,7 @@ typedef struct {
     sw_set_table table;
     sw_span *spans;
     const float **own; /* for each tile */
-    double least_variance;
+    double kernel_error;
 } job;
 
 static void clear_job(job *j)
@@ -119,6 +115,8 @@ static void test_set(const job *j, size_t i, const float *own, sw_tail *tail)
             held_size += fabs(model->seeds[seed].weight * own[k]);
         }
     }
+    double kernel_error = j->kernel_error * sqrt(squares),
+           held_error = SW_HELD_ROUNDING * held_size;
     sw_target target = {.held = set->nodes,
                         .held_count = set->count,
                         .contributors = j->table.contributors + i * SW_CONTRIBUTORS,
@@ -126,13 +124,14 @@ static void test_set(const job *j, size_t i, const float *own, sw_tail *tail)
                         .spans = j->spans,
                         .column = i,
                         .stride = j->library->count,
-                        .observed = result->score - held};
+                        .observed = result->score - held,
+                        .error = kernel_error + held_error};
     const sw_law *laws = sw_tail_hold(tail, set->nodes, set->count);
     for (size_t bin = 0; bin < model->bin_count; bin++)
         sw_span_add(&j->spans[bin], i, target.stride, &laws[bin], &target.mean, &target.variance);
     result->expected = held + target.mean;
     result->sd = 0;
-    if (target.variance <= MAX(j->least_variance * squares, pow(HELD_ROUNDING * held_size, 2)))
+    if (target.variance <= sw_least_variance(kernel_error, held_error))
         return;
     result->sd = sqrt(target.variance);
     result->z = (target.observed - target.mean) / result->sd;
@@ -179,7 +178,7 @@ static bool test_sets(job *j, GError **error)
         !find_table(j, error))
         return false;
     point_into_table(j);
-    j->least_variance = sw_statistics_least_variance(j->matrix, j->model);
+    j->kernel_error = sw_statistics_error(j->matrix, j->model);
     sw_loop loop = {NULL, (count + TILE - 1) / TILE, test_tile, NULL, j};
     return sw_control_run(j->matrix->control, &loop, error);
 }

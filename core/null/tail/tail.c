@@ -333,8 +333,20 @@ static double look_ever_closer(sw_tail *t, const sw_target *target, double z)
     return p > DECISIVE_LOW_P && p < DECISIVE_HIGH_P ? convolve(t, target, FINER) : p;
 }
 
-double sw_tail_p(sw_tail *tail, const sw_target *target)
+/* The score and the contributors are computed apart, so an error in either could break a tie. The
+ * score is taken to be as little extreme as its error and the rounding of floats allow. */
+static sw_target forgive(sw_target target, bool two_sided)
 {
+    double error = target.error + SW_TIE * fabs(target.observed);
+    double deviation = target.observed - target.mean;
+    target.observed -= two_sided ? CLAMP(deviation, -error, error) : error;
+    return target;
+}
+
+double sw_tail_p(sw_tail *tail, const sw_target *given)
+{
+    const sw_target forgiven = forgive(*given, tail->model->two_sided), *target = &forgiven;
+
     sw_tail_hold(tail, target->held, target->held_count);
     double z = (target->observed - target->mean) / sqrt(target->variance), p = 1;
     bool small = tail->model->graph->node_count <= SW_SMALL_NETWORK ||

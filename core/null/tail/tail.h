@@ -24,6 +24,7 @@ typedef struct {
     const sw_span *spans;
     size_t column, stride;
     double observed, mean, variance; /* the variance is above 0 */
+    double error; /* how far `observed` may be from what its contributors add up to */
 } sw_target;
 
 /* Scratch for one thread. It borrows `model`. */

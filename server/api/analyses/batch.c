@@ -61,6 +61,7 @@ static bool rank_list(void *data, size_t item, const sw_control *control, GError
 {
     batch *b = data;
     const sw_named_list *named = sw_named_lists_get(b->lists, item);
+    sw_reply_free(b->parts->pdata[item]); /* of a try that was put off */
     sw_reply *part = b->parts->pdata[item] = sw_reply_begin_part(b->whole);
     sw_reply_value(part, "set", json_string(named->name));
     g_autoptr(GError) why = NULL;

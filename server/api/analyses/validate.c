@@ -33,12 +33,14 @@ typedef struct {
     sw_study study;
     sw_settings settings; /* of the folds */
     GArray *folds;
+    double *applied; /* T y of the whole list, where folds can start from it */
 } trial;
 
 static void clear_trial(trial *t)
 {
     sw_study_clear(&t->study);
     g_array_unref(t->folds);
+    g_free(t->applied);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(trial, clear_trial)
 
@@ -72,6 +74,17 @@ static bool choose_folds(trial *t, size_t most, GError **error)
     return true;
 }
 
+/* A solve costs the same for one seed as for all, so only stored rows gain by this. */
+static bool apply_whole(trial *t, GError **error)
+{
+    sw_ranking *r = t->study.ranking;
+    if (r->matrix.source == SW_SOURCE_SOLVE)
+        return true;
+    t->applied = sw_new(double, sw_stride(r->matrix.graph->node_count), error);
+    return t->applied &&
+           sw_matrix_apply(&r->matrix, r->model->seeds, r->model->seed_count, t->applied, error);
+}
+
 /* The others are ranked as a query of their own would be: even the bins forget the held-out seed.
  */
 static bool hold_out(void *data, size_t item, const sw_control *control, GError **error)
@@ -84,7 +97,10 @@ static bool hold_out(void *data, size_t item, const sw_control *control, GError 
     g_array_append_vals(entries, others.entries->data, others.entries->len);
     others.entries = g_array_remove_index(entries, f->entry);
     g_autoptr(sw_ranking) r = sw_ranking_new(&t->settings, &others, control, error);
-    if (!r || !sw_ranking_test(r, error))
+    if (!r ||
+        (t->applied && !sw_holdout_subtract(&r->matrix, t->study.ranking->model, t->applied,
+                                            r->model, node, &r->applied, error)) ||
+        !sw_ranking_test(r, error))
         return false;
     const sw_statistics *s = r->statistics;
     const sw_test *test = &t->study.settings->test;
@@ -155,7 +171,7 @@ static sw_reply *run(const sw_context *context, sw_request *request, GError **er
     t.settings.test.z_only = true;
     json_auto_t *coherence =
         test_coherence(&t, (size_t)sw_request_number(request, &coherence_draws), error);
-    if (!coherence ||
+    if (!coherence || !apply_whole(&t, error) ||
         !sw_each(context->control, "holding seeds out", t.folds->len, hold_out, &t, error))
         return NULL;
     sw_reply *reply = sw_reply_begin(context->index, request, NULL);

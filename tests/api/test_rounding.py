@@ -1,0 +1,76 @@
+"""Where the kernel's error or a float's rounding is as large as what is being tested."""
+
+import harness
+import numpy as np
+import pytest
+import reference
+from random_networks import EVERY_ROW
+
+STAR = [("hub", f"leaf{i}") for i in range(29)]
+PATH = [(f"n{i}", f"n{i + 1}") for i in range(40)]
+INDEXES = ["--method=direct", "--method=iteration", "--sparse"]
+
+
+def ask(build, edges, flag, seeds, **fields):
+    network = reference.Network.from_edges(edges)
+    reply = harness.query(build(reference.edge_text(edges), flag), seeds, **EVERY_ROW, **fields)
+    return network, reference.columns(reply, network)
+
+
+def true_tails(network, seeds, **model):
+    kernel, y, bins = network.kernel(), network.vector(seeds), network.bins(seeds, **model)
+    np.fill_diagonal(kernel, 0)
+    return np.array(
+        [
+            reference.tail(reference.enumerate_scores(row, y, bins, v), row @ y, y)
+            for v, row in enumerate(kernel)
+        ]
+    )
+
+
+@pytest.mark.parametrize("flag", INDEXES)
+@pytest.mark.parametrize("edges, seeds", [(STAR, ["leaf1", "leaf2"]), (PATH, ["n0", "n40"])])
+def test_an_error_breaks_no_tie(build, flag, edges, seeds):
+    network, found = ask(build, edges, flag, seeds, bins="uniform")
+    assert np.nanmin(found["p"] / true_tails(network, seeds, bins="uniform")) > 0.8
+
+
+@pytest.mark.parametrize("flag", INDEXES)
+@pytest.mark.parametrize("weight", [1e5, 1e6, 1e7])
+def test_a_heavy_seed_is_not_called_for_its_own_rounding(build, flag, weight):
+    seeds = {"n20": weight, "n3": 1}
+    network, found = ask(build, PATH, flag, seeds)
+    kernel, y, v = network.kernel(), network.vector(seeds), network.place["n20"]
+    mean, sd = reference.moments(kernel, y, network.bins(seeds), True)
+    expected = (kernel[v] @ y - mean[v]) / sd[v]
+    assert np.isnan(found["z"][v]) or found["z"][v] == pytest.approx(expected, abs=0.05)
+    assert not found["p"][v] < 0.5
+
+
+def test_draws_keep_the_ties_of_a_heavy_seed(build):
+    seeds = {"leaf1": 1000, "leaf2": 1}
+    network, found = ask(build, STAR, "--method=direct", seeds, bins="uniform", draws=2000)
+    assert found["p"][network.place["leaf1"]] == 1
+
+
+@pytest.mark.parametrize("flag", INDEXES)
+def test_a_seed_with_faint_edges_hides_no_z(build, flag):
+    edges = [(a, b, 1) for a, b in PATH] + [("faint", "n5", 1e-16)]
+    seeds = ["faint", "n20"]
+    network, found = ask(build, edges, flag, seeds, bins="uniform")
+    kernel, y = network.kernel(), network.vector(seeds)
+    mean, sd = reference.moments(kernel, y, network.bins(seeds, bins="uniform"), True)
+    others = y == 0
+    np.testing.assert_allclose(found["z"][others], ((kernel @ y - mean) / sd)[others], atol=1e-3)
+
+
+@pytest.mark.parametrize("weight", [1, 1e4, 1e30])
+def test_a_held_out_seed_leaves_nothing_behind(build, weight):
+    index, seeds = build(reference.edge_text(PATH), "--method=direct"), ["n0", "n30", "n32"]
+    weights = dict(zip(seeds, [1, weight, 1]))
+    for row in harness.query(index, weights, "validate")["results"]:
+        rest = {name: w for name, w in weights.items() if name != row["node"]}
+        rows = harness.query(index, rest, **EVERY_ROW)["results"]
+        alone = next(other for other in rows if other["node"] == row["node"])
+        assert row["score"] == pytest.approx(alone["score"], rel=1e-8, abs=0)
+        assert row["z"] == pytest.approx(alone["z"], rel=1e-6)
