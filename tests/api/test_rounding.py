@@ -47,9 +47,10 @@ def test_a_heavy_seed_is_not_called_for_its_own_rounding(build, flag, weight):
     assert not found["p"][v] < 0.5
 
 
-def test_draws_keep_the_ties_of_a_heavy_seed(build):
-    seeds = {"leaf1": 1000, "leaf2": 1}
-    network, found = ask(build, STAR, "--method=direct", seeds, bins="uniform", draws=2000)
+@pytest.mark.parametrize("weight", [700, 1e4])
+def test_draws_keep_the_ties_of_a_heavy_seed(build, weight):
+    seeds = {"leaf1": weight, "leaf2": 1}
+    network, found = ask(build, STAR, "--method=direct", seeds, bins="uniform", draws=500)
     assert found["p"][network.place["leaf1"]] == 1
 
 

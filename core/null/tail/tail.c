@@ -343,9 +343,10 @@ static sw_target forgive(sw_target target, bool two_sided)
     return target;
 }
 
-double sw_tail_p(sw_tail *tail, const sw_target *given)
+double sw_tail_p(sw_tail *tail, const sw_target *target)
 {
-    const sw_target forgiven = forgive(*given, tail->model->two_sided), *target = &forgiven;
+    const sw_target forgiven = forgive(*target, tail->model->two_sided);
+    target = &forgiven;
 
     sw_tail_hold(tail, target->held, target->held_count);
     double z = (target->observed - target->mean) / sqrt(target->variance), p = 1;
