@@ -31,6 +31,7 @@ vector_sources = files(
   'vector/brandes.c',
   'vector/learning/embedding.c',
   'vector/learning/hidden.c',
+  'vector/learning/screen.c',
   'vector/null.c',
   'vector/rows.c',
   'vector/substitute.c',

@@ -81,20 +81,25 @@ def auc(score, label):
 
 
 class Layer:
-    """Sigmoid units between a constant and the label, as rows, in memory that is used again."""
+    """Hidden units between a constant and the label, as rows, in memory that is used again."""
 
     def __init__(self, units, label):
         self.lanes = np.empty((units + 2, len(label)), dtype=np.float32)
         self.lanes[0], self.lanes[-1] = 1, label - 0.5
-        self.ridge = np.diag([0.0] + [1.0] * units)
+        self.spare = np.empty_like(self.lanes[1:-1])
+        self.ridge = np.diag([0.0] + [4.0] * units)  # the units are left at twice their size
 
     def activate(self, sums, weights, x):
-        """A sigmoid less 1/2 is tanh(sum / 2) / 2, so `sums` holds halves."""
+        """A sigmoid less 1/2 is tanh(sum / 2) / 2, so for a wide layer `sums` holds halves."""
         units = self.lanes[1:-1]
-        np.multiply(weights[:, None] / 2, x, out=units)
+        np.multiply(weights[:, None] / (2 if len(units) == UNITS else 1), x, out=units)
         units += sums
-        np.tanh(units, out=units)
-        units *= 0.5
+        if len(units) == UNITS:
+            np.tanh(units, out=units)
+        else:
+            np.abs(units, out=self.spare)
+            self.spare += 2
+            units /= self.spare
 
     def moments(self, rows=slice(None)):
         return self.lanes[:, rows] @ self.lanes[:, rows].T
@@ -128,7 +133,7 @@ def select_features(x, label, weights, steps, shortlist=16):
         return mean, feature, np.concatenate(scores)
 
     for _ in range(steps):
-        base = (narrow_weights[0][:, None] + narrow_weights[1][:, None] * score[screened]) / 2
+        base = narrow_weights[0][:, None] + narrow_weights[1][:, None] * score[screened]
         order = sorted(set(range(len(x))) - set(chosen), key=lambda feature: misfit(feature, base))
         half = (shortlist + 1) // 2
         listed = (order[:half] + sorted(order[half:], key=tried.__contains__))[:shortlist]

@@ -6,6 +6,8 @@
 
 G_STATIC_ASSERT((int)SW_MAX_FEATURES <= (int)SW_WIDTH);
 
+enum { PIECE = 1024 }; /* rows whose lanes are held at once */
+
 /* Box and Muller's transform. */
 static void draw_units(float *lanes, size_t units, sw_random *random)
 {
@@ -20,9 +22,8 @@ sw_classifier *sw_classifier_new(sw_classifier_kind kind, uint64_t rng_seed)
     sw_classifier *c = g_new0(sw_classifier, 1);
     sw_random random = {rng_seed};
     c->kind = kind;
-    c->bias[0] = c->narrow_bias[0] = 100; /* saturated, and so the constant */
-    draw_units(c->narrow_bias, SW_NARROW_UNITS, &random);
-    for (size_t place = 0; place < 2; place++)
+    c->bias[0] = 100; /* saturated, and so the constant */
+    for (size_t place = 0; place < 3; place++)
         draw_units(c->narrow_weights[place], SW_NARROW_UNITS, &random);
     draw_units(c->bias, SW_UNITS, &random);
     for (size_t place = 0; place < SW_MAX_FEATURES; place++)
@@ -32,7 +33,7 @@ sw_classifier *sw_classifier_new(sw_classifier_kind kind, uint64_t rng_seed)
 
 static sw_hidden layer_of(const sw_classifier *c, sw_inputs inputs)
 {
-    return (sw_hidden){SW_UNITS, c->bias, 0, inputs.features, inputs.x, (const float *)c->weights};
+    return (sw_hidden){c->bias, 0, inputs.features, inputs.x, (const float *)c->weights};
 }
 
 static void fit_means(sw_inputs inputs, const uint8_t *label, sw_fit *fit)
@@ -61,7 +62,11 @@ void sw_classifier_fit(const sw_classifier *c, sw_inputs inputs, const uint8_t *
     }
     _Alignas(64) double moments[SW_WIDTH * SW_WIDTH] = {0};
     sw_hidden layer = layer_of(c, inputs);
-    SW_VECTOR(sw_hidden_moments)(&layer, label, 0, inputs.rows, moments);
+    _Alignas(64) int32_t lanes[PIECE / 2 * SW_WIDTH];
+    for (size_t from = 0; from < inputs.rows; from += PIECE) {
+        size_t to = MIN(from + PIECE, inputs.rows);
+        SW_VECTOR(sw_hidden_activate)(&layer, label, from, to, lanes, moments);
+    }
     SW_VECTOR(sw_hidden_solve)(SW_UNITS, moments, fit->output);
 }
 
@@ -69,7 +74,12 @@ void sw_classifier_score(const sw_classifier *c, const sw_fit *fit, sw_inputs in
 {
     if (c->kind == SW_RANDOM_NETWORK) {
         sw_hidden layer = layer_of(c, inputs);
-        SW_VECTOR(sw_hidden_score)(&layer, fit->output, 0, inputs.rows, score);
+        _Alignas(64) int32_t lanes[PIECE / 2 * SW_WIDTH];
+        for (size_t from = 0; from < inputs.rows; from += PIECE) {
+            size_t to = MIN(from + PIECE, inputs.rows);
+            SW_VECTOR(sw_hidden_activate)(&layer, NULL, from, to, lanes, NULL);
+            SW_VECTOR(sw_hidden_score)(lanes, to - from, fit->output, score + from);
+        }
         return;
     }
     for (size_t r = 0; r < inputs.rows; r++)

@@ -3,6 +3,7 @@
 
 #include "core/sort.h"
 #include "core/vector/learning/hidden.h"
+#include "core/vector/learning/screen.h"
 
 enum { SW_MAX_FEATURES = 100 };
 
@@ -13,7 +14,7 @@ typedef enum { SW_RANDOM_NETWORK, SW_NEAREST_MEAN } sw_classifier_kind;
 typedef struct {
     sw_classifier_kind kind;
     float bias[SW_WIDTH], weights[SW_MAX_FEATURES][SW_WIDTH];
-    float narrow_bias[SW_NARROW_WIDTH], narrow_weights[2][SW_NARROW_WIDTH]; /* for screening */
+    float narrow_weights[3][SW_NARROW_WIDTH]; /* for screening */
 } sw_classifier;
 
 /* Draws from N(0, 1). Free it with g_free. */

@@ -12,12 +12,15 @@ typedef enum { UNTRIED, TRIED, SPENT } standing;
 typedef struct {
     const sw_classifier *classifier;
     size_t rows, folds, features, step;
-    size_t start[SW_MAX_INNER_FOLDS + 1], screened_end[SW_MAX_INNER_FOLDS];
+    size_t start[SW_MAX_INNER_FOLDS + 1];
+    sw_stretch screened[SW_MAX_INNER_FOLDS];
     uint32_t *row;
     uint8_t *label;
+    float *target;        /* the label less 1/2 */
     float *x;             /* [feature][row], standardised */
     float *sums;          /* of the chosen features: [row][lane], or for the nearest mean [row] */
     float *trial, *score; /* out of fold: of the last trial, and of the chosen features */
+    int32_t *lanes;       /* of the last trial, fold after fold */
     double *moments;      /* of each fold, and then of all but one */
     double *misfit;       /* each feature's screening result; less is better */
     uint32_t *order;
@@ -27,8 +30,8 @@ typedef struct {
 
 static void search_clear(search *s)
 {
-    void *arrays[] = {s->row,     s->label,  s->x,     s->sums,     s->trial,  s->score,
-                      s->moments, s->misfit, s->order, s->standing, s->scratch};
+    void *arrays[] = {s->lanes, s->target,  s->row,    s->label, s->x,        s->sums,   s->trial,
+                      s->score, s->moments, s->misfit, s->order, s->standing, s->scratch};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_free(arrays[i]);
 }
@@ -38,15 +41,19 @@ static bool allocate(search *s, GError **error)
 {
     s->row = sw_new(uint32_t, s->rows, error);
     s->label = sw_new(uint8_t, s->rows, error);
-    s->x = sw_new(float, s->rows * s->features, error);
+    s->target = sw_new0(float, s->rows + SW_SCREEN_SLACK, error);
+    s->x = sw_new(float, s->rows * s->features + SW_SCREEN_SLACK, error);
     s->sums = sw_new0(float, s->rows *SW_WIDTH, error);
+    s->lanes = sw_new(int32_t, sw_hidden_words(s->rows + s->folds), error);
     s->trial = sw_new(float, s->rows, error);
-    s->score = sw_new0(float, s->rows, error);
+    s->score = sw_new0(float, s->rows + SW_SCREEN_SLACK, error);
     s->moments = sw_new(double, (s->folds + 1) * MOMENTS, error);
     s->misfit = sw_new(double, s->features, error);
     s->order = sw_new(uint32_t, s->features, error);
     s->standing = sw_new(uint8_t, s->features, error);
     s->scratch = sw_new(sw_keyed, 2 * s->rows, error);
+    if (s->x)
+        memset(s->x + s->rows * s->features, 0, SW_SCREEN_SLACK * sizeof(float));
     return s->scratch != NULL;
 }
 
@@ -62,10 +69,14 @@ static void arrange(search *s, const sw_example *examples)
             sw_example example = examples[keyed[i].id];
             if (2u * example.fold + (keyed[i].id >= SCREENED_ROWS) == part) {
                 s->row[at] = example.row;
+                s->target[at] = (float)example.label - 0.5f;
                 s->label[at++] = example.label;
             }
         }
-        *(part % 2 ? &s->start[part / 2 + 1] : &s->screened_end[part / 2]) = at;
+        if (part % 2)
+            s->start[part / 2 + 1] = at;
+        else
+            s->screened[part / 2] = (sw_stretch){s->start[part / 2], at};
     }
 }
 
@@ -77,16 +88,9 @@ static const float *values_of(const search *s, size_t feature)
 /* What a narrow network leaves unexplained that sees only the present score and the feature. */
 static double screen_network(const search *s, const float *x)
 {
-    const sw_classifier *c = s->classifier;
-    sw_hidden layer = {SW_NARROW_UNITS,
-                       c->narrow_bias,
-                       0,
-                       2,
-                       (const float *[]){s->score, x},
-                       (const float *)c->narrow_weights};
-    _Alignas(64) double moments[SW_NARROW_WIDTH * SW_NARROW_WIDTH] = {0};
-    for (size_t f = 0; f < s->folds; f++)
-        SW_VECTOR(sw_hidden_moments)(&layer, s->label, s->start[f], s->screened_end[f], moments);
+    sw_screen screen = {s->classifier->narrow_weights, s->score, s->target, s->screened, s->folds};
+    _Alignas(64) double moments[SW_NARROW_WIDTH * SW_NARROW_WIDTH];
+    SW_VECTOR(sw_screen_moments)(&screen, x, moments);
     return SW_VECTOR(sw_hidden_solve)(SW_NARROW_UNITS, moments, NULL);
 }
 
@@ -119,22 +123,22 @@ static double screen_means(const search *s, const float *x)
 
 static void try_network(const search *s, const float *x)
 {
-    sw_hidden layer = {SW_UNITS, s->sums, SW_WIDTH, 1, &x, s->classifier->weights[s->step]};
+    sw_hidden layer = {s->sums, SW_WIDTH, 1, &x, s->classifier->weights[s->step]};
     memset(s->moments, 0, s->folds * MOMENTS * sizeof(double));
+    int32_t *lanes[SW_MAX_INNER_FOLDS + 1] = {s->lanes};
     for (size_t f = 0; f < s->folds; f++) {
+        size_t from = s->start[f], to = s->start[f + 1];
         double *own = s->moments + f * MOMENTS;
-        SW_VECTOR(sw_hidden_moments)(&layer, s->label, s->start[f], s->start[f + 1], own);
+        SW_VECTOR(sw_hidden_activate)(&layer, s->label, from, to, lanes[f], own);
+        lanes[f + 1] = lanes[f] + sw_hidden_words(to - from);
     }
-    double *restrict others = s->moments + s->folds * MOMENTS;
+    double *others = s->moments + s->folds * MOMENTS;
     for (size_t f = 0; f < s->folds; f++) {
-        memset(others, 0, MOMENTS * sizeof(double));
-        for (size_t g = 0; g < s->folds; g++)
-            for (size_t i = 0; g != f && i < SW_UNITS + 2; i++)
-                for (size_t j = i / SW_LANES * SW_LANES; j < SW_WIDTH; j++)
-                    others[i * SW_WIDTH + j] += s->moments[g * MOMENTS + i * SW_WIDTH + j];
+        SW_VECTOR(sw_hidden_pool)(s->moments, s->folds, f, others);
         float output[SW_WIDTH];
         SW_VECTOR(sw_hidden_solve)(SW_UNITS, others, output);
-        SW_VECTOR(sw_hidden_score)(&layer, output, s->start[f], s->start[f + 1], s->trial);
+        size_t rows = s->start[f + 1] - s->start[f];
+        SW_VECTOR(sw_hidden_score)(lanes[f], rows, output, s->trial + s->start[f]);
     }
 }
 

@@ -1,6 +1,6 @@
 #include "core/vector/learning/embedding.h"
 
-#include "core/vector/learning/exp.h"
+#include "core/vector/learning/lanes.h"
 
 #include <float.h>
 #include <math.h>
@@ -40,6 +40,14 @@ void SW_VARIANT(sw_leaf_search)(const float *leaf, size_t dimensions, uint32_t f
     }
 }
 
+/* e^-x for x from 0 to 80, to a relative 3e-6. */
+SW_INLINE sw_floats decay(sw_floats x)
+{
+    sw_floats whole = SW_ROUNDER - x * 1.44269504f, r = (SW_ROUNDER - whole) * 0.693147181f - x;
+    sw_floats series = 1 + r * (1 + r * (0.5f + r * (1.f / 6 + r * (1.f / 24 + r * (1.f / 120)))));
+    return (sw_floats)((sw_bits)series + ((sw_bits)whole << 23));
+}
+
 void SW_VARIANT(sw_calibrate)(sw_near *row, size_t k, float perplexity)
 {
     float distance[SW_MOST_NEIGHBOURS], weight[SW_MOST_NEIGHBOURS];
@@ -52,8 +60,8 @@ void SW_VARIANT(sw_calibrate)(sw_near *row, size_t k, float perplexity)
         float middle = (low + high) / 2, precision = expf(middle);
         sw_floats sum = {0}, energy = {0};
         for (size_t j = 0; j < sw_stride(k); j += SW_FLOATS) {
-            sw_floats exponent = sw_floats_least(precision * *(sw_floats *)(distance + j), 30);
-            sw_floats term = *(sw_floats *)(weight + j) = sw_floats_decay(exponent);
+            sw_floats exponent = sw_floats_clamp(precision * *(sw_floats *)(distance + j), 30);
+            sw_floats term = *(sw_floats *)(weight + j) = decay(exponent);
             sum += term;
             energy += term * exponent;
         }

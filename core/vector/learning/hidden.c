@@ -1,54 +1,89 @@
 #include "core/vector/learning/hidden.h"
 
-#include "core/vector/learning/exp.h"
+#include "core/vector/learning/lanes.h"
 
 #include <glib.h>
 #include <math.h>
-#include <string.h>
 
 enum {
-    BLOCK = 64,   /* rows whose lanes stay in the first cache */
-    STRETCH = 512 /* rows that are summed in float before they pass to double */
+    VECTORS = SW_WIDTH / SW_FLOATS,
+    AT_ONCE = 7,
+    BLOCK = 2 * SW_TWINS_A_SUM, /* rows */
+    STRETCH = 16 * BLOCK        /* rows that are summed in float before they pass to double */
 };
 #define TILE (SW_FLOATS == 16 ? (size_t)8 : 4) /* rows of moments in registers */
 
 static const double RIDGE = 1;
 
-SW_INLINE sw_floats squash(sw_floats sum)
+/* The sigmoid less 1/2 is tanh(z / 2) / 2, here by Lambert's continued fraction to within 4e-6. It
+ * is a long chain of steps, so several vectors take each step together. */
+SW_INLINE void squash(sw_floats *z)
 {
-    sw_ints sign = (sw_ints)sum & INT32_MIN;
-    sw_floats size = sw_floats_least((sw_floats)((sw_ints)sum ^ sign), 20);
-    return (sw_floats)((sw_ints)(1 / (1 + sw_floats_decay(size)) - 0.5f) ^ sign);
+    const float above[] = {1, 4729725 / 4.f, 135135 / 16.f, 990 / 64.f, 1 / 256.f};
+    const float below[] = {1, 16216200 / 4.f, 945945 / 16.f, 13860 / 64.f, 45 / 256.f};
+    const float first = 34459425.f, gain = SW_STEPS / 4;
+    sw_floats square[AT_ONCE], p[AT_ONCE], q[AT_ONCE];
+    for (size_t v = 0; v < AT_ONCE; v++) {
+        z[v] = sw_floats_clamp(z[v], 12.5f);
+        square[v] = z[v] * z[v];
+        p[v] = above[3] + above[4] * square[v];
+        q[v] = below[3] + below[4] * square[v];
+    }
+    for (size_t term = 3; term-- > 0;)
+        for (size_t v = 0; v < AT_ONCE; v++) {
+            p[v] = (term ? above[term] : first) + p[v] * square[v];
+            q[v] = (term ? below[term] : first) + q[v] * square[v];
+        }
+    for (size_t v = 0; v < AT_ONCE; v++)
+        z[v] = z[v] * p[v] / q[v] * gain + SW_ROUNDER;
 }
 
-SW_INLINE void activate(const sw_hidden *layer, size_t width, size_t inputs, size_t from,
-                        size_t count, float *restrict block)
+SW_INLINE void activate_row(const sw_hidden *layer, size_t row, size_t first, sw_floats *sum)
 {
-    for (size_t r = 0; r < count; r++) {
-        sw_floats sum[SW_WIDTH / SW_FLOATS];
-        const sw_floats *base = (const sw_floats *)(layer->base + (from + r) * layer->base_step);
-        for (size_t v = 0; v < width / SW_FLOATS; v++)
-            sum[v] = base[v];
-        for (size_t i = 0; i < inputs; i++)
-            for (size_t v = 0; v < width / SW_FLOATS; v++)
-                sum[v] +=
-                    layer->x[i][from + r] * ((const sw_floats *)(layer->weights + i * width))[v];
-        for (size_t v = 0; v < width / SW_FLOATS; v++)
-            ((sw_floats *)(block + r * width))[v] = squash(sum[v]);
+    const sw_floats *base = (const sw_floats *)(layer->base + row * layer->base_step);
+    const sw_floats *weights = (const sw_floats *)layer->weights;
+    for (size_t v = 0; v < AT_ONCE; v++)
+        sum[v] = base[first + v];
+    for (size_t i = 0; i < layer->inputs; i++)
+        for (size_t v = 0; v < AT_ONCE; v++)
+            sum[v] += layer->x[i][row] * weights[i * VECTORS + first + v];
+    squash(sum);
+}
+
+/* An odd row's twin is all zeros. */
+static void activate(const sw_hidden *layer, const uint8_t *label, size_t from, size_t to,
+                     int32_t *lanes)
+{
+    for (size_t row = from; row < to; row += 2, lanes += SW_WIDTH) {
+        bool both = row + 1 < to;
+        for (size_t first = 0; first < VECTORS; first += AT_ONCE) {
+            sw_floats low[AT_ONCE], high[AT_ONCE];
+            activate_row(layer, row, first, low);
+            activate_row(layer, row + both, first, high);
+            for (size_t v = 0; v < AT_ONCE; v++)
+                ((sw_ints *)lanes)[first + v] =
+                    sw_twins_pack(low[v], high[v]) & (both ? -1 : 0xffff);
+        }
+        if (label) {
+            const uint32_t steps[] = {(uint16_t)(int)(-SW_STEPS / 2), (uint16_t)(SW_STEPS / 2)};
+            lanes[SW_UNITS + 1] =
+                (int32_t)(steps[label[row]] | (both ? steps[label[row + 1]] << 16 : 0));
+        }
     }
 }
 
-SW_INLINE void add_tile(const float *block, size_t count, size_t width, size_t i, size_t j,
-                        size_t vectors, float *restrict moments)
+SW_INLINE void add_tile(const int32_t *block, size_t twins, size_t i, size_t j, size_t vectors,
+                        float *restrict moments)
 {
-    sw_floats sum[TILE][2] = {0};
-    for (const float *row = block; row < block + count * width; row += width)
+    sw_words sum[TILE][2] = {0};
+    const int32_t *left = block + i, *right = block + j;
+    for (; twins > 0; twins--, left += SW_WIDTH, right += SW_WIDTH)
         for (size_t t = 0; t < TILE; t++)
             for (size_t v = 0; v < vectors; v++)
-                sum[t][v] += row[i + t] * ((const sw_floats *)(row + j))[v];
+                sum[t][v] += sw_twins_product((sw_words){0} + left[t], ((const sw_ints *)right)[v]);
     for (size_t t = 0; t < TILE; t++)
         for (size_t v = 0; v < vectors; v++)
-            ((sw_floats *)(moments + (i + t) * width + j))[v] += sum[t][v];
+            ((sw_floats *)(moments + (i + t) * SW_WIDTH + j))[v] += sw_words_floats(sum[t][v]);
 }
 
 /* Where row i of a triangle starts, in whole vectors. */
@@ -57,40 +92,54 @@ SW_INLINE size_t diagonal(size_t i)
     return i / SW_FLOATS * SW_FLOATS;
 }
 
-SW_INLINE void add_moments(const sw_hidden *layer, size_t units, size_t inputs,
-                           const uint8_t *label, size_t from, size_t to, double *restrict moments)
+/* This needs no new memory, so meanwhile it fetches `count` sums for the next block. */
+static void add_block(const int32_t *block, size_t twins, float *moments, const float *next,
+                      size_t count)
 {
-    const size_t width = sw_stride(units + 2);
-    _Alignas(64) float block[BLOCK * SW_WIDTH], part[SW_WIDTH * SW_WIDTH];
-    memset(part, 0, width * width * sizeof(float));
-    for (size_t at = from; at < to; at += BLOCK) {
-        size_t count = MIN(BLOCK, to - at);
-        activate(layer, width, inputs, at, count, block);
-        for (size_t r = 0; r < count; r++)
-            block[r * width + units + 1] = (const float[]){-0.5f, 0.5f}[label[at + r]];
-        for (size_t i = 0; i < units + 2; i += TILE) {
-            size_t j = diagonal(i);
-            for (; j + 2 * SW_FLOATS <= width; j += 2 * SW_FLOATS)
-                add_tile(block, count, width, i, j, 2, part);
-            if (j < width)
-                add_tile(block, count, width, i, j, 1, part);
-        }
+    for (size_t i = 0, fetched = 0; i < SW_UNITS + 2; i += TILE) {
+        for (; fetched < MIN(count, (i + TILE) * BLOCK * 3 / 2); fetched += SW_LANES)
+            __builtin_prefetch(next + fetched, 0, 2);
+        size_t j = diagonal(i);
+        for (; j + 2 * SW_FLOATS <= SW_WIDTH; j += 2 * SW_FLOATS)
+            add_tile(block, twins, i, j, 2, moments);
+        if (j < SW_WIDTH)
+            add_tile(block, twins, i, j, 1, moments);
     }
-    for (size_t i = 0; i < units + 2; i++)
-        for (size_t j = diagonal(i); j < width; j++)
-            moments[i * width + j] += (double)part[i * width + j];
 }
 
-void SW_VARIANT(sw_hidden_moments)(const sw_hidden *layer, const uint8_t *label, size_t from,
-                                   size_t to, double *moments)
+void SW_VARIANT(sw_hidden_activate)(const sw_hidden *layer, const uint8_t *label, size_t from,
+                                    size_t to, int32_t *lanes, double *restrict moments)
 {
-    for (; from < to; from += STRETCH) {
-        size_t end = MIN(to, from + STRETCH);
-        if (layer->units == SW_UNITS)
-            add_moments(layer, SW_UNITS, layer->inputs, label, from, end, moments);
-        else
-            add_moments(layer, SW_NARROW_UNITS, 2, label, from, end, moments);
+    if (!moments) {
+        activate(layer, label, from, to, lanes);
+        return;
     }
+    _Alignas(64) float part[SW_WIDTH * SW_WIDTH] = {0};
+    for (size_t at = from; at < to; at += BLOCK, lanes += sw_hidden_words(BLOCK)) {
+        size_t end = MIN(at + BLOCK, to);
+        activate(layer, label, at, end, lanes);
+        add_block(lanes, (end - at + 1) / 2, part, layer->base + end * layer->base_step,
+                  MIN(BLOCK, to - end) * layer->base_step);
+        if (end < to && (end - from) % STRETCH)
+            continue;
+        for (size_t i = 0; i < SW_UNITS + 2; i++)
+            for (size_t j = i * SW_WIDTH + diagonal(i); j < (i + 1) * SW_WIDTH; j++) {
+                moments[j] += (double)(part[j] / (SW_STEPS * SW_STEPS));
+                part[j] = 0;
+            }
+    }
+}
+
+void SW_VARIANT(sw_hidden_pool)(const double *moments, size_t count, size_t without, double *sum)
+{
+    for (size_t i = 0; i < SW_UNITS + 2; i++)
+        for (size_t j = i * SW_WIDTH + diagonal(i); j < (i + 1) * SW_WIDTH; j += SW_DOUBLES) {
+            sw_doubles total = {0};
+            for (size_t part = 0; part < count; part++)
+                if (part != without)
+                    total += *(const sw_doubles *)(moments + part * SW_WIDTH * SW_WIDTH + j);
+            *(sw_doubles *)(sum + j) = total;
+        }
 }
 
 /* Row i of the Cholesky factor, before it is scaled: a_ij - Σ u_ki u_kj. */
@@ -142,18 +191,18 @@ double SW_VARIANT(sw_hidden_solve)(size_t units, double *a, float *output)
     return a[last * width + last];
 }
 
-void SW_VARIANT(sw_hidden_score)(const sw_hidden *layer, const float *output, size_t from,
-                                 size_t to, float *score)
+void SW_VARIANT(sw_hidden_score)(const int32_t *lanes, size_t rows, const float *output,
+                                 float *score)
 {
-    _Alignas(64) float block[BLOCK * SW_WIDTH];
-    for (size_t at = from; at < to; at += BLOCK) {
-        size_t count = MIN(BLOCK, to - at);
-        activate(layer, SW_WIDTH, layer->inputs, at, count, block);
-        for (size_t r = 0; r < count; r++) {
-            sw_floats sum = {0};
-            for (size_t v = 0; v < SW_WIDTH / SW_FLOATS; v++)
-                sum += ((const sw_floats *)output)[v] * ((sw_floats *)(block + r * SW_WIDTH))[v];
-            score[at + r] = 0.5f + sw_floats_sum(sum);
+    for (size_t row = 0; row < rows; row += 2, lanes += SW_WIDTH) {
+        sw_floats low = {0}, high = {0};
+        for (size_t v = 0; v < VECTORS; v++) {
+            sw_words twins = ((const sw_ints *)lanes)[v];
+            low += ((const sw_floats *)output)[v] * sw_words_floats(sw_twins_low(twins));
+            high += ((const sw_floats *)output)[v] * sw_words_floats(twins >> 16);
         }
+        score[row] = 0.5f + sw_floats_sum(low) / SW_STEPS;
+        if (row + 1 < rows)
+            score[row + 1] = 0.5f + sw_floats_sum(high) / SW_STEPS;
     }
 }

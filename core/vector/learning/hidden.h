@@ -8,26 +8,36 @@
 
 #include <stdint.h>
 
-/* The two sizes of layer, and their lanes with padding. A narrow layer has two inputs. */
-enum { SW_UNITS = 100, SW_WIDTH = 112, SW_NARROW_UNITS = 14, SW_NARROW_WIDTH = 16 };
+enum { SW_UNITS = 100, SW_WIDTH = 112 /* lanes, with padding */ };
 
-/* A lane's sum in row r is base[r * base_step + lane] + Σ x[i][r] weights[i * width + lane]. */
+/* A lane's sum in row r is base[r * base_step + lane] + Σ x[i][r] weights[i * SW_WIDTH + lane]. */
 typedef struct {
-    size_t units;
     const float *base;
     size_t base_step, inputs;
     const float *const *x;
     const float *weights;
 } sw_hidden;
 
-/* Adds the moments of rows [from, to) to the upper triangle of a width × width matrix. */
-SW_VECTOR_DECLARE(void, sw_hidden_moments, const sw_hidden *, const uint8_t *label, size_t from,
-                  size_t to, double *moments);
+/* The lanes of `rows` rows are kept in this many words, to within 1/16,384. */
+static inline size_t sw_hidden_words(size_t rows)
+{
+    return (rows + 1) / 2 * SW_WIDTH;
+}
+
+/* Writes the lanes of rows [from, to), aligned to a cache line. `label` may be NULL. Unless
+ * `moments` is NULL, it adds theirs to the upper triangle of that square of SW_WIDTH. */
+SW_VECTOR_DECLARE(void, sw_hidden_activate, const sw_hidden *, const uint8_t *label, size_t from,
+                  size_t to, int32_t *lanes, double *moments);
+
+/* Writes the sum of `count` squares of moments, which lie one after another, without one of them.
+ */
+SW_VECTOR_DECLARE(void, sw_hidden_pool, const double *moments, size_t count, size_t without,
+                  double *sum);
 
 /* Solves for the output weights with a ridge of 1 on the units, and overwrites the moments. Returns
  * the penalised sum of squared residuals. `output` takes a row of lanes, or is NULL. */
 SW_VECTOR_DECLARE(double, sw_hidden_solve, size_t units, double *moments, float *output);
 
-/* Writes score[from .. to) of a layer of SW_UNITS, on the labels' scale of 0 to 1. */
-SW_VECTOR_DECLARE(void, sw_hidden_score, const sw_hidden *, const float *output, size_t from,
-                  size_t to, float *score);
+/* Scores the rows of `lanes`, on the labels' scale of 0 to 1. */
+SW_VECTOR_DECLARE(void, sw_hidden_score, const int32_t *lanes, size_t rows, const float *output,
+                  float *score);

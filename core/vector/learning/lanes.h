@@ -1,0 +1,77 @@
+/* Small steps on vectors, for the routines of this folder. */
+#pragma once
+
+#include "core/vector/types.h"
+
+/* Unlike those of types.h these alias nothing, so sums of them stay in registers. */
+typedef int32_t sw_words __attribute__((vector_size(SW_VECTOR_BYTES)));
+typedef uint32_t sw_bits __attribute__((vector_size(SW_VECTOR_BYTES)));
+
+#if defined(SW_BUILD_AVX512)
+#define SW_X86(name) _mm512_##name
+typedef __m512i sw_x86_words;
+#elif defined(SW_BUILD_AVX2)
+#define SW_X86(name) _mm256_##name
+typedef __m256i sw_x86_words;
+#elif defined(__x86_64__)
+#define SW_X86(name) _mm_##name
+typedef __m128i sw_x86_words;
+#endif
+
+SW_INLINE sw_floats sw_floats_clamp(sw_floats x, float bound)
+{
+    sw_floats high = (sw_floats){0} + bound;
+#ifdef SW_X86
+    return SW_X86(max_ps)(SW_X86(min_ps)(x, high), -high);
+#else
+    sw_ints sign = (sw_ints)x & INT32_MIN, within = (sw_floats)((sw_ints)x ^ sign) < bound;
+    return (sw_floats)(((sw_ints)x & within) | (((sw_ints)high | sign) & ~within));
+#endif
+}
+
+SW_INLINE float sw_floats_sum(sw_floats x)
+{
+#ifdef SW_BUILD_AVX512
+    return _mm512_reduce_add_ps(x);
+#else
+    float sum = 0;
+    for (size_t lane = 0; lane < SW_FLOATS; lane++)
+        sum += x[lane];
+    return sum;
+#endif
+}
+
+/* Moments are summed in integers, which is exact and twice as fast. A value from -1/2 to 1/2 is a
+ * count of steps, and a word holds the counts of two rows. SW_TWINS_A_SUM products fit in a word.
+ */
+#define SW_STEPS 8192.f
+enum { SW_TWINS_A_SUM = 32 };
+
+/* Adding this to a count leaves it, rounded, in the low bits of the float. */
+#define SW_ROUNDER 0x1.8p23f
+
+/* Each has had SW_ROUNDER added. */
+SW_INLINE sw_words sw_twins_pack(sw_floats low, sw_floats high)
+{
+    return (sw_words)(((sw_bits)low & 0xffff) | (sw_bits)high << 16);
+}
+
+SW_INLINE sw_words sw_twins_low(sw_words twins)
+{
+    return (sw_words)((sw_bits)twins << 16) >> 16;
+}
+
+/* low × low + high × high. */
+SW_INLINE sw_words sw_twins_product(sw_words a, sw_words b)
+{
+#ifdef SW_X86
+    return (sw_words)SW_X86(madd_epi16)((sw_x86_words)a, (sw_x86_words)b);
+#else
+    return sw_twins_low(a) * sw_twins_low(b) + (a >> 16) * (b >> 16);
+#endif
+}
+
+SW_INLINE sw_floats sw_words_floats(sw_words words)
+{
+    return __builtin_convertvector(words, sw_floats);
+}
