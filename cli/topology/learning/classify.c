@@ -99,6 +99,8 @@ static bool configure(options *o, bool network, job *j, GError **error)
         return sw_fail(error, SW_ERROR_USAGE, "--classifier takes network or nearest_mean");
     if (of_nodes ? o->split && !g_str_equal(o->split, "genes") : split < SW_SPLIT_GENES)
         return sw_fail(error, SW_ERROR_USAGE, "--split takes genes or, for pair classes, pairs");
+    if (o->shuffle_labels && o->outputs[SCORES])
+        return sw_fail(error, SW_ERROR_USAGE, "--scores would mean nothing with --shuffle-labels");
     if (o->against_rest && !of_nodes)
         return sw_fail(error, SW_ERROR_USAGE, "--against-rest is for --node-classes");
     if (o->outputs[SCORES] && !of_nodes && !o->input.pairs)

@@ -1,6 +1,7 @@
 #include "cli/topology/learning/inputs.h"
 
 #include "cli/topology/tables.h"
+#include "core/alloc.h"
 #include "storage/formats/options.h"
 #include "storage/learning/matrix_file.h"
 #include "storage/topology/output.h"
@@ -166,11 +167,28 @@ bool sw_input_open(sw_input *in, sw_input_options *o, char **networks, char **ou
     return ok;
 }
 
+/* A scan takes half as much as the matrix that is made from it. */
+static bool check_memory(const sw_input *in, GError **error)
+{
+    sw_grid grid;
+    if (!sw_topology_grid(&in->options->topology, &grid, error))
+        return false;
+    double values = (double)in->dataset->pairs->len * (double)sw_grid_cells(&grid) * SW_PAIR_FEATURES;
+    double bytes = 1.5 * values * sizeof(float), available = (double)sw_alloc_available_bytes();
+    return bytes < available ||
+           sw_fail(error, SW_ERROR_LIMIT,
+                   "the features of %u pairs need about %.1f GB of memory, and there is %.1f GB; use "
+                   "fewer pairs, or fewer values of --alpha and --beta",
+                   in->dataset->pairs->len, bytes / 1e9, available / 1e9);
+}
+
 bool sw_input_measure(sw_input *in, bool with_standard, const sw_control *control, GError **error)
 {
     sw_dataset *d = in->dataset;
     if (d->fixed)
         return true;
+    if (d->of_pairs && !check_memory(in, error))
+        return false;
     const sw_layers *layers = &in->layered->layers;
     const sw_pair *pairs = d->of_pairs ? (const sw_pair *)d->pairs->data : NULL;
     size_t count = d->of_pairs ? d->pairs->len : 0;
