@@ -173,13 +173,15 @@ static bool check_memory(const sw_input *in, GError **error)
     sw_grid grid;
     if (!sw_topology_grid(&in->options->topology, &grid, error))
         return false;
-    double values = (double)in->dataset->pairs->len * (double)sw_grid_cells(&grid) * SW_PAIR_FEATURES;
+    double values =
+        (double)in->dataset->pairs->len * (double)sw_grid_cells(&grid) * SW_PAIR_FEATURES;
     double bytes = 1.5 * values * sizeof(float), available = (double)sw_alloc_available_bytes();
     return bytes < available ||
-           sw_fail(error, SW_ERROR_LIMIT,
-                   "the features of %u pairs need about %.1f GB of memory, and there is %.1f GB; use "
-                   "fewer pairs, or fewer values of --alpha and --beta",
-                   in->dataset->pairs->len, bytes / 1e9, available / 1e9);
+           sw_fail(
+               error, SW_ERROR_LIMIT,
+               "the features of %u pairs need about %.1f GB of memory, and there is %.1f GB; use "
+               "fewer pairs, or fewer values of --alpha and --beta",
+               in->dataset->pairs->len, bytes / 1e9, available / 1e9);
 }
 
 bool sw_input_measure(sw_input *in, bool with_standard, const sw_control *control, GError **error)

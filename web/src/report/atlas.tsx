@@ -1,6 +1,6 @@
 import { useMemo, useState } from "preact/hooks";
 import { Select } from "../controls";
-import { count, number, percent } from "../format";
+import { count, percent, whole } from "../format";
 import { type Column, Table } from "../table";
 import { Choices, Key, Signature } from "./charts";
 import { Cloud } from "./cloud";
@@ -59,7 +59,7 @@ export function AtlasReport({ of, points, nodes, classes, enrichment, signatures
   return (
     <>
       <section class="card map">
-        <h3>Map of {count(points.length / FIELDS, of)}</h3>
+        <h2>Map of {count(points.length / FIELDS, of)}</h2>
         <Select label="Colour by" value={colouring} options={COLOURINGS} onChange={setColouring} />
         {colouring !== "cluster" && (
           <Key names={colouring === "chosen" ? [...classes, "no class"] : classes} />
@@ -73,7 +73,7 @@ export function AtlasReport({ of, points, nodes, classes, enrichment, signatures
         />
       </section>
       <section class="card">
-        <h3>Enriched clusters</h3>
+        <h2>Enriched clusters</h2>
         <Table
           of="clusters"
           rows={enriched}
@@ -86,13 +86,13 @@ export function AtlasReport({ of, points, nodes, classes, enrichment, signatures
         />
       </section>
       <section class="card">
-        <h3>Cluster {cluster}</h3>
+        <h2>Cluster {cluster}</h2>
         <ul>
           {enrichment
             .filter((row) => row.cluster === cluster)
             .map((row) => (
               <li key={row.class}>
-                {row.class}: {number(row.members)} of {count(row.size, of)}
+                {row.class}: {whole(row.members)} of {count(row.size, of)}
                 {row.enriched && ", enriched"}
               </li>
             ))}

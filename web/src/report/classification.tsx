@@ -35,7 +35,7 @@ export function ClassificationReport({ auc, curves, selected, settings }: Classi
       )}
       {settings.shuffle_labels && <p class="warning">The labels were shuffled, as a control.</p>}
       <section class="card">
-        <h3>How well the classes are told apart</h3>
+        <h2>How well the classes are told apart</h2>
         <Key names={families.map(words)} />
         <AucBars
           tasks={tasks.length > MOST_BARS ? [...all.slice(-1), chosen] : all}
@@ -43,7 +43,7 @@ export function ClassificationReport({ auc, curves, selected, settings }: Classi
         />
       </section>
       <section class="card">
-        <h3>Tasks</h3>
+        <h2>Tasks</h2>
         <Table
           of="tasks"
           rows={tasks}
@@ -53,13 +53,13 @@ export function ClassificationReport({ auc, curves, selected, settings }: Classi
         />
       </section>
       <section class="card">
-        <h3>Learning curves of {task}</h3>
+        <h2>Learning curves of {task}</h2>
         <Key names={families.map(words)} />
         <Curves steps={curves.filter((step) => step.task === task)} families={families} />
         <small>Solid: the test folds. Dotted: the inner folds, which chose the features.</small>
       </section>
       <section class="card">
-        <h3>Signature of {task}</h3>
+        <h2>Signature of {task}</h2>
         <Select
           label="Features"
           value={family}
