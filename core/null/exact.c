@@ -75,7 +75,7 @@ static bool test_by_lattice(const job *j, size_t first, size_t end, sw_tail *tai
 {
     const sw_statistics s = *j->out;
     bool two_sided = j->terms.model->two_sided;
-    uint32_t chosen[TILE + 1];
+    uint32_t chosen[TILE + 1] = {0};
     size_t count = 0;
     SW_VECTOR(sw_null_bound)(end - first, s.z + first, two_sided, s.p + first);
     for (size_t v = first; v < end; v++) {
