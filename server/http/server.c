@@ -1,3 +1,4 @@
+#include "core/alloc.h"
 #include "server/http/exchange.h"
 #include "server/http/observe/log.h"
 #include "server/http/receive.h"
@@ -107,6 +108,34 @@ static void reload(void *data, G_GNUC_UNUSED void *unused)
            (int)network_count(service), "refused", (int)refused);
 }
 
+typedef struct {
+    sw_service *service;
+    const sw_served *served;
+} warming;
+
+static bool must_stop_warming(void *data)
+{
+    const warming *w = data;
+    return w->service->draining || !sw_served_check(w->served, NULL);
+}
+
+/* Damage that it meets is left for a request to report. */
+static void *warm(void *service)
+{
+    g_autoptr(GPtrArray) list = sw_roster_list(((sw_service *)service)->roster);
+    size_t budget_bytes = sw_alloc_available_bytes() / 2;
+    for (guint i = 0; i < list->len; i++) {
+        sw_served *served = list->pdata[i];
+        sw_control control = {
+            .threads = 1, .stopped = must_stop_warming, .data = &(warming){service, served}};
+        if (sw_served_enter(served, NULL)) {
+            sw_index_warm(served->index, &budget_bytes, &control);
+            sw_served_leave(served);
+        }
+    }
+    return NULL;
+}
+
 static gboolean on_reload(void *data)
 {
     supervisor *s = data;
@@ -189,9 +218,12 @@ static bool serve(sw_service *service, const listener *l, void (*ready)(const ch
            "needs_token", service->access->token != NULL);
     g_autofree char *link = link_to(l, service->access);
     ready(link);
+    GThread *warmer = g_thread_try_new("warm", warm, service, NULL);
     while (s.stop_signals == 0)
         g_main_context_iteration(NULL, TRUE);
     drain(&s, daemon, l);
+    if (warmer)
+        g_thread_join(warmer);
     g_thread_pool_free(s.reloader, TRUE, TRUE);
     sw_log("info", "stopped", "{}");
     return true;

@@ -1,6 +1,5 @@
 #include "storage/index/index.h"
 
-#include "core/alloc.h"
 #include "core/kernel/system.h"
 #include "storage/index/layout.h"
 #include "storage/index/store/store.h"
@@ -175,22 +174,21 @@ bool sw_index_verify(const sw_index *index, const sw_control *control, GError **
     return sound;
 }
 
-bool sw_index_warm(const sw_index *index, const sw_control *control, GError **error)
+void sw_index_warm(const sw_index *index, size_t *budget_bytes, const sw_control *control)
 {
     const sw_stored *stored = &index->kernels[0].stored;
     const sw_part parts[] = {SW_PART_SUMS, SW_PART_CONTRIBUTORS, SW_PART_ROWS};
-    if (sw_store_bytes(index->store) / index->kernel_count > sw_alloc_available_bytes() / 2)
-        return true;
     for (size_t i = 0; i < G_N_ELEMENTS(parts) - !stored->dense; i++) {
         int power =
             parts[i] == SW_PART_ROWS ? 0 : sw_measure_of_kernel(stored->kernel.kind)->seed_power;
-        size_t count = sw_layout_of(index->graph, 0, parts[i], power).item_count;
-        for (size_t item = 0; item < count; item++)
-            if (!stored->get(stored, parts[i], power, item, NULL, error) ||
-                !sw_control_check(control, error))
-                return false;
+        size_t count = sw_layout_of(index->graph, 0, parts[i], power).item_count, bytes = 0;
+        for (size_t item = 0; item < count; item++) {
+            if (*budget_bytes == 0 || !sw_control_check(control, NULL) ||
+                !stored->get(stored, parts[i], power, item, &bytes, NULL))
+                return;
+            *budget_bytes -= MIN(bytes, *budget_bytes);
+        }
     }
-    return true;
 }
 
 const char *sw_index_name(const sw_index *index)
