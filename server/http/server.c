@@ -10,6 +10,7 @@
 #include <sys/resource.h>
 
 #define TICK_MS 100
+#define TRIM_SECONDS 2
 #define SURPLUS_CONNECTIONS 64 /* accepted past the limit, to be answered with a 503 */
 #define STACK_BYTES ((size_t)2 << 20)
 #define HEADER_BYTES ((size_t)128 << 10) /* a connection's buffer: address, headers and reads */
@@ -159,6 +160,13 @@ static gboolean on_tick(void *data)
     return G_SOURCE_CONTINUE;
 }
 
+/* Aligned arrays of many sizes leave holes in the heaps, which free() alone never gives back. */
+static gboolean on_trim(G_GNUC_UNUSED void *data)
+{
+    malloc_trim(0);
+    return G_SOURCE_CONTINUE;
+}
+
 /* Waits for the requests under way, until the time is up or one more signal comes. */
 static void wait_for_requests(supervisor *s, double seconds)
 {
@@ -212,6 +220,7 @@ static bool serve(sw_service *service, const listener *l, void (*ready)(const ch
     g_unix_signal_add(SIGTERM, on_stop, &s);
     g_unix_signal_add(SIGINT, on_stop, &s);
     g_timeout_add(TICK_MS, on_tick, &s);
+    g_timeout_add_seconds(TRIM_SECONDS, on_trim, NULL);
 
     sw_log("info", "listening", "{ss ss si si sb}", "version", SW_VERSION, "host", l->host, "port",
            (int)g_ascii_strtoll(l->port, NULL, 10), "networks", (int)network_count(service),
