@@ -64,7 +64,7 @@ static void choose_split(sw_direct *d, size_t panel_count)
     size_t n = d->factor.size;
     double sparse = 0;
     d->seconds = INFINITY;
-    for (size_t lead = 0; lead < n; sparse += (double)column_size[lead++]) {
+    for (size_t lead = 0; lead < n; lead++) {
         double t = (double)(n - lead), touched = MIN(t, 16 + 4 * sparse / (double)n);
         double seconds = FLOP_SECONDS * (d->common.fl + 2 * t * t * t / 3) + 4e-9 * t * t +
                          ENTRY_SECONDS * (double)panel_count * (sparse + touched * t / 2);
@@ -74,6 +74,7 @@ static void choose_split(sw_direct *d, size_t panel_count)
             d->bytes =
                 8 * (double)(d->cholesky->xsize + d->cholesky->maxcsize) + 8 * sparse + 8 * t * t;
         }
+        sparse += (double)column_size[lead];
     }
     d->seconds += ENTRY_SECONDS * 8 * (double)panel_count * (double)n;
 }

@@ -98,10 +98,12 @@ void sw_rows_accumulate(const sw_graph *graph, int power, const sw_kernel_row *r
 {
     double *squares = sums + sw_stride(graph->node_count), weight[SW_LANES];
     const float *dense[SW_LANES];
+    bool sparse = count == 0;
     uint32_t own[SW_LANES];
     size_t own_count = 0;
     for (size_t r = 0; r < count; r++) {
         weight[r] = sw_degree_power(graph, rows[r].node, power);
+        sparse |= !rows[r].dense;
         if (!rows[r].dense)
             accumulate_cells(&rows[r], weight[r], sums, squares);
         else
@@ -109,7 +111,7 @@ void sw_rows_accumulate(const sw_graph *graph, int power, const sw_kernel_row *r
         if (rows[r].node >= from && rows[r].node < to)
             own[own_count++] = rows[r].node;
     }
-    if (count == 0 || !rows[0].dense)
+    if (sparse)
         return;
     /* Subtracting the diagonal would leave noise, so the rows' own entries are summed again from a
      * small square without it. */
@@ -120,7 +122,7 @@ void sw_rows_accumulate(const sw_graph *graph, int power, const sw_kernel_row *r
         redone[0][i] = sums[own[i]];
         redone[1][i] = squares[own[i]];
         for (size_t r = 0; r < count; r++)
-            square[r][i] = rows[r].node == own[i] ? 0 : rows[r].dense[own[i]];
+            square[r][i] = rows[r].node == own[i] ? 0 : dense[r][own[i] - from];
     }
     for (size_t r = 0; r < count; r++)
         square_rows[r] = square[r];

@@ -149,10 +149,11 @@ double SW_VARIANT(sw_null_poisson_tail)(const float *size, const float *rate, si
         ((sw_floats *)(weighted + STEPS))[p] = at[p] * point[p];
 #pragma GCC unroll 32
     for (size_t j = 0; j < STEPS; j++) {
+        size_t part = j / SW_FLOATS;
         if (j > 0)
-            chance = sum[j / SW_FLOATS][j % SW_FLOATS] * (1 / (float)j);
+            chance = sum[part][j % SW_FLOATS] * (1 / (float)j);
         short_of += chance * (1 - (float)tail[STEPS - 1 - j]);
-        for (size_t p = j / SW_FLOATS; p < PARTS; p++)
+        for (size_t p = part; p < PARTS; p++)
             sum[p] += chance * ((const sw_floats *)(weighted + STEPS - j))[p];
     }
     return 1 - short_of;

@@ -4,6 +4,7 @@
 
 /* A node's entry is PARTS values of type `pack`. Its neighbours go into WAYS sums, so that the
  * additions do not wait for each other. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types */
 #define DEFINE_SWEEP(name, real, pack, PARTS, weights)                                             \
     SW_INLINE void name##_rows(const sw_operator *a, const real *weight, double factor,            \
                                const pack *restrict x, pack *restrict out)                         \
@@ -37,6 +38,7 @@
             name##_rows(a, NULL, factor, x, out);                                                  \
     }
 
+/* NOLINTEND(bugprone-macro-parentheses) */
 DEFINE_SWEEP(sw_sweep_doubles, double, sw_doubles, SW_LANES / SW_DOUBLES, a->graph->weight)
 DEFINE_SWEEP(sw_sweep_floats, float, sw_floats, SW_LANES / SW_FLOATS, a->float_weight)
 

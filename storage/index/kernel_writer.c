@@ -83,7 +83,7 @@ static bool solve_panel(void *data, size_t panel, int worker, GError **error)
         }
     }
     bool sampled = (j->panel_count - 1 - panel) % (j->panel_count / CHECKED_ROWS + 1) == 0;
-    uint32_t lane = (uint32_t)(panel % count);
+    uint32_t lane = MIN((uint32_t)(panel % SW_LANES), count - 1);
     return !sampled ||
            sw_system_check_row(j->system, first + lane, b->rows[lane].data, j->control, error);
 }

@@ -22,7 +22,12 @@ def check(server, pool, chance, weights="plain", index="string", **fields):
 @pytest.mark.parametrize("weights", calibration.WEIGHTS)
 @pytest.mark.parametrize("by_degree", [False, True])
 def test_random_lists(string_server, network, by_degree, weights):
-    check(string_server, network.names, network.degree / network.degree.sum() if by_degree else None, weights)
+    check(
+        string_server,
+        network.names,
+        network.degree / network.degree.sum() if by_degree else None,
+        weights,
+    )
 
 
 @pytest.mark.parametrize("measure", ["rwr_row", "propagation"])

@@ -77,12 +77,17 @@ def test_names_stay_text(build):
 
 def test_candidates_carry_their_input(demo_server):
     reply = demo_server.call("demo", seeds=SEEDS, candidates=["rad51", "PINK1", "nothing"])
-    assert [(r["node"], r["input"]) for r in reply["results"]] == [("RAD51", "rad51"), ("PINK1", "PINK1")]
+    assert [(r["node"], r["input"]) for r in reply["results"]] == [
+        ("RAD51", "rad51"),
+        ("PINK1", "PINK1"),
+    ]
     assert [entry["status"] for entry in reply["candidates"]] == ["matched", "matched", "unknown"]
 
 
 def test_seeds_outside_the_background_are_reported(demo_server):
-    reply = demo_server.call("demo", seeds=["ATM", "TP53"], background=["ATM", "PINK1", "MDM2", "x"])
+    reply = demo_server.call(
+        "demo", seeds=["ATM", "TP53"], background=["ATM", "PINK1", "MDM2", "x"]
+    )
     assert any("added to it: TP53" in warning for warning in reply["warnings"])
     assert any("x (unknown)" in warning for warning in reply["warnings"])
 
@@ -110,7 +115,11 @@ def test_seeds_outside_the_background_are_reported(demo_server):
         ({"gamma": 2}, "does not apply to measure rwr"),
         ({"null": "none", "sort": "p"}, "sort by score"),
         ({"where": ["padj<0.05"]}, "applies to a table"),
-        ({"restart": 0.3}, "which has 0.5; set draws, use null none for scores alone, or rebuild with --restart 0.3"),
+        (
+            {"restart": 0.3},
+            "which has 0.5; set draws, use null none for scores alone, "
+            "or rebuild with --restart 0.3",
+        ),
         ({"measure": "heat"}, "rebuild with --kernel heat:0.1"),
         ({"measure": "laplacian", "source": "topk"}, "use source auto"),
         ({"source": "topk", "top_k": 5000}, "rebuild with --top-k 5000"),

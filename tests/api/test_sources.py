@@ -52,10 +52,14 @@ def test_draws_converge_to_enumeration(tiny, fields, null):
             continue
         seeds, model = reference.random_query(case.rng, case.network, 4)
         found = case.ask(seeds, draws=DRAWS, null=null, **fields, **model)
-        y, bins = reference.scaled(case.network.vector(seeds), measure), case.network.bins(seeds, **model)
+        y, bins = reference.scaled(case.network.vector(seeds), measure), case.network.bins(
+            seeds, **model
+        )
         for v, row in enumerate(kernel):
             scores = reference.enumerate_scores(row, y, bins, v if null == "conditional" else None)
-            assert found["expected"][v] == pytest.approx(scores.mean(), abs=5 * scores.std() / DRAWS**0.5 + 1e-6)
+            assert found["expected"][v] == pytest.approx(
+                scores.mean(), abs=5 * scores.std() / DRAWS**0.5 + 1e-6
+            )
             assert found["sd"][v] == pytest.approx(scores.std(), rel=0.06, abs=1e-6)
             if scores.std() > 1e-5:
                 assert found["p"][v] == pytest.approx(reference.tail(scores, row @ y, y), abs=0.03)
@@ -68,7 +72,9 @@ def test_draws_repeat_on_any_number_of_threads(demo_index, source):
     def run(threads, rng_seed):
         flags = [f"--threads={threads}", f"--rng-seed={rng_seed}", f"--source={source}"]
         seeds = ["TP53", "ATM", "BRCA1"]
-        return harness.run("query", demo_index, *seeds, "--draws=500", "--format=tsv", *flags).stdout
+        return harness.run(
+            "query", demo_index, *seeds, "--draws=500", "--format=tsv", *flags
+        ).stdout
 
     assert run(1, 4) == run(2, 4) == run(3, 4) != run(1, 5)
 
@@ -90,9 +96,13 @@ def test_top_k_has_the_null_of_its_own_rows(small, measure):
             seeds, model = reference.random_query(case.rng, case.network, 30)
             found = case.ask(seeds, measure=measure, source="topk", top_k=top_k, null=null, **model)
             y = reference.scaled(case.network.vector(seeds), measure)
-            mean, sd = reference.moments(kernel, y, case.network.bins(seeds, **model), null == "conditional")
+            mean, sd = reference.moments(
+                kernel, y, case.network.bins(seeds, **model), null == "conditional"
+            )
             for name, expected in {"score": kernel @ y, "expected": mean, "sd": sd}.items():
-                assert_allclose(found[name], expected, atol=1e-6 * max(1, np.abs(y).max()), rtol=1e-5)
+                assert_allclose(
+                    found[name], expected, atol=1e-6 * max(1, np.abs(y).max()), rtol=1e-5
+                )
             checked += 1
     assert checked >= 5
 

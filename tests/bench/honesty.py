@@ -35,11 +35,9 @@ def main():
             rates, called = calibration.error_rates(server, index.stem, pool, chance, **fields)
             print(f"{title:<34}", *(f"{rate:6.2f}" for rate in rates.values()), f"{called:8.1%}")
         pathways = reference.read_sets(harness.DATA / "human/ReactomePathways.gmt.gz")
-        for fields in ({}, {"null": "paper"}, {"null": "none"}):
-            share = calibration.recall(server, index.stem, network, pathways, **fields)
-            print(
-                f"held-out genes in the top 100, null {fields.get('null', 'conditional')}: {share:.1%}"
-            )
+        for null in ("conditional", "paper", "none"):
+            share = calibration.recall(server, index.stem, network, pathways, null=null)
+            print(f"held-out genes in the top 100, null {null}: {share:.1%}")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Builds and queries on networks that nothing was tuned to, beside igraph. Name some, or get all."""
+"""Builds and queries on networks that nothing was tuned to, beside igraph."""
 
 import argparse
 import random
@@ -63,7 +63,8 @@ def time_case(title, path, flags, index):
     lists = common.Lists(network)
     print(
         f"{title}: {len(network.names):,} nodes, {network.adjacency.nnz // 2:,} edges; built in "
-        f"{common.duration(seconds)} with {peak_bytes / 1e6:.0f} MB; {index.stat().st_size / 1e6:.0f} MB on disk"
+        f"{common.duration(seconds)} with {peak_bytes / 1e6:.0f} MB; "
+        f"{index.stat().st_size / 1e6:.0f} MB on disk"
     )
     common.warm(index)
     with harness.Server(index) as server:

@@ -43,13 +43,13 @@ static const sw_field *find_field(const sw_analysis *analysis, const char *name,
     for (const sw_field *const *field = analysis->fields; *field; field++)
         if (strcmp((*field)->name, name) == 0)
             return *field;
-    const sw_field *nearest = analysis->fields[0];
+    const char *nearest = "";
     for (const sw_field *const *field = analysis->fields; *field; field++)
-        if (edit_distance(name, (*field)->name) < edit_distance(name, nearest->name))
-            nearest = *field;
+        if (!*nearest || edit_distance(name, (*field)->name) < edit_distance(name, nearest))
+            nearest = (*field)->name;
     g_autofree char *shown = g_utf8_make_valid(name, (gssize)strnlen(name, QUOTE_CHARACTERS));
     sw_fail(error, SW_ERROR_USAGE, "%s has no field \"%s\"; did you mean \"%s\"?", analysis->name,
-            shown, nearest->name);
+            shown, nearest);
     return NULL;
 }
 
