@@ -133,8 +133,8 @@ double SW_VARIANT(sw_null_poisson_tail)(const float *size, const float *rate, si
     enum { STEPS = SW_GLANCE_STEPS, PARTS = STEPS / SW_FLOATS };
     const sw_floats zero = {0};
     sw_floats point[PARTS], at[PARTS] = {0}, sum[PARTS] = {0};
-    for (size_t p = 0; p < PARTS; p++)
-        point[p] = (float)(p * SW_FLOATS) + *(const sw_floats *)ramp;
+    for (size_t p = 0, first = 0; p < PARTS; p++, first += SW_FLOATS)
+        point[p] = (float)first + *(const sw_floats *)ramp;
     float total = 0;
     for (size_t i = 0; i < count; i++) { /* each jump is split between its two nearest points */
         total += rate[i];
