@@ -167,9 +167,9 @@ void sw_classes_note_overlap(sw_dataset *d)
     if (shared)
         sw_dataset_note(
             d,
-            "%zu %s in more than one class: each counts for all of its classes, but not "
+            "%zu %s%s in more than one class: each counts for all of its classes, but not "
             "where two of them are told apart",
-            shared, d->of_pairs ? "pairs are" : "nodes are");
+            shared, d->of_pairs ? "pair" : "node", shared == 1 ? " is" : "s are");
 }
 
 GArray *sw_classes_outside(sw_dataset *d, const sw_class *classes, size_t count)

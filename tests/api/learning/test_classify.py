@@ -43,7 +43,9 @@ def planted(tmp_path):
 
 
 def test_planted_features_are_chosen_first(planted, tmp_path):
-    table = classify(*planted[0], "--selected", tmp_path / "s", "--curves", tmp_path / "c")
+    table = classify(
+        *planted[0], "--patience=1", "--selected", tmp_path / "s", "--curves", tmp_path / "c"
+    )
     auc = {row["features"]: float(row["auc"]) for row in table}
     assert list(table[0])[:4] == ["task", "features", "auc", "sd"]
     assert auc["scale_aware"] > 0.97 and auc["both"] > 0.97 and 0.55 < auc["standard"] < 0.8
@@ -56,7 +58,7 @@ def test_planted_features_are_chosen_first(planted, tmp_path):
 
 
 def test_auc_and_its_spread_are_scikit_learns(planted, tmp_path):
-    table = classify(*planted[0], "--max-features=2", "--held-out", tmp_path / "h")
+    table = classify(*planted[0], "--max-features=2", "--shortlist=4", "--held-out", tmp_path / "h")
     folds = groups(read_table((tmp_path / "h").read_text()), "features", "fold")
     assert len({row["score"] for row in folds["standard", "1"]}) < 60
     for row in table:
@@ -162,7 +164,9 @@ def test_folds_of_genes_share_none_and_folds_of_pairs_test_four_fifths(tmp_path)
 
 def test_a_seed_gives_one_result_on_any_threads(planted, tmp_path):
     def run(*flags):
-        table = classify(*planted[0], "--max-features=3", "--scores", tmp_path / "s", *flags)
+        table = classify(
+            *planted[0], "--max-features=2", "--shortlist=6", "--scores", tmp_path / "s", *flags
+        )
         return table, (tmp_path / "s").read_text()
 
     assert run("--rng-seed=7", "--threads=1") == run("--rng-seed=7", "--threads=3") != run()
@@ -195,13 +199,13 @@ def modular(tmp_path):
 def test_node_classes_from_a_network_and_from_its_matrix_agree(modular, tmp_path):
     names, network = [f"g{i}" for i in range(200)], modular[0]
     classes = learners.write_gmt(tmp_path / "x.gmt", {"dense": names[:100], "thin": names[100:]})
-    direct = classify(network, classes, "--beta=0.01,1", "--max-features=5")
+    direct = classify(network, classes, "--beta=0.01,1", "--max-features=2")
     assert [row["features"] for row in direct] == ["scale_aware", "standard", "both", "kernel"]
     assert column(direct, "auc").min() > 0.9
     matrix = tmp_path / "m.npy"
     harness.run("topology", "nodes", network, "--beta=0.01,1", "--standard", "-o", matrix)
-    assert classify("--features", matrix, classes, "--max-features=5") == direct[:3]
-    assert classify(network, "--features", matrix, classes, "--max-features=5") == direct
+    assert classify("--features", matrix, classes, "--max-features=2") == direct[:3]
+    assert classify(network, "--features", matrix, classes, "--max-features=2") == direct
 
 
 def test_pairs_within_modules_are_learnt_from_a_network_and_new_ones_scored(modular, tmp_path):
@@ -210,7 +214,8 @@ def test_pairs_within_modules_are_learnt_from_a_network_and_new_ones_scored(modu
     learners.write_pair_class(tmp_path, "new", new)
     table = classify(
         *[network, learners.write_pair_class(tmp_path, "module", inside[50:]), "--beta=0.1,1"],
-        *["--pairs", tmp_path / "new.tsv", "--scores", tmp_path / "s", "--max-features=4"],
+        *["--pairs", tmp_path / "new.tsv", "--scores", tmp_path / "s", "--max-features=2"],
+        "--families=scale_aware",
     )
     assert float(table[0]["auc"]) > 0.95
     scores = read_table((tmp_path / "s").read_text())

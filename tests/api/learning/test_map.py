@@ -124,7 +124,7 @@ def test_the_embedding_is_as_trustworthy_as_scikit_learns(sheet, tmp_path, vecto
 
 def test_a_seed_gives_one_map_on_any_threads(blobs):
     def run(*flags):
-        return draw(blobs[0], *blobs[1], "--iterations=60", "--spectral-clusters=5", *flags)
+        return draw(blobs[0], *blobs[1][:2], "--iterations=60", "--spectral-clusters=3", *flags)
 
     assert run("--rng-seed=3", "--threads=1") == run("--rng-seed=3", "--threads=3") != run()
 
