@@ -67,8 +67,6 @@ static GBytes *sum_rows(sw_matrix *matrix, const uint32_t *nodes, const GArray *
 {
     size_t stride = sw_stride(matrix->graph->node_count), size = 2 * stride * cuts->len;
     size_t count = g_array_index(cuts, uint32_t, cuts->len - 1);
-    if (!sw_matrix_expect_rows(matrix, count, error))
-        return NULL;
     g_autofree double *table = sw_new(double, size, error);
     g_autofree double *running = sw_new0(double, 2 * stride, error);
     g_autofree sw_kernel_row *rows = sw_new(sw_kernel_row, count, error);
@@ -189,6 +187,12 @@ static bool sum_list(sw_matrix *matrix, const node_list *list, bool reusable, co
             "%.0f MB; use fewer classes, bins uniform, or draws",
             list->model->bin_count, (double)(cuts->len * row_bytes) / 1e6, TABLE_LIMIT_BYTES / 1e6);
     GBytes *table = key ? sw_cache_get(matrix->cache, key) : NULL;
+    if (!table && cuts->len) {
+        if (!sw_matrix_expect_rows(matrix, g_array_index(cuts, uint32_t, cuts->len - 1), error))
+            return false;
+        /* Admission may have waited for the same work. */
+        table = key ? sw_cache_get(matrix->cache, key) : NULL;
+    }
     if (!table) {
         table = cuts->len ? sum_rows(matrix, list->nodes, cuts, error) : g_bytes_new(NULL, 0);
         if (!table)

@@ -48,10 +48,7 @@ static GBytes *transpose(sw_matrix *matrix, GError **error)
     size_t n = matrix->graph->node_count, total = 0;
     g_autofree size_t *next = sw_new0(size_t, n, error);
     g_autofree sw_keyed *scratch = sw_new(sw_keyed, 2 * n, error);
-    if (!scratch ||
-        !sw_control_admit(matrix->control, "transposing", 2e-8 * (double)n * matrix->top_k,
-                          error) ||
-        !scatter(matrix, next, NULL, error))
+    if (!scratch || !scatter(matrix, next, NULL, error))
         return NULL;
     for (size_t v = 0; v < n; v++)
         total += next[v];
@@ -75,6 +72,12 @@ GBytes *sw_columns_get(sw_matrix *matrix, GError **error)
 {
     g_autoptr(GBytes) key = sw_matrix_key(matrix, "columns", NULL, 0);
     GBytes *bytes = sw_cache_get(matrix->cache, key);
+    if (bytes)
+        return bytes;
+    double seconds = 2e-8 * matrix->graph->node_count * matrix->top_k;
+    if (!sw_control_admit(matrix->control, "transposing", seconds, error))
+        return NULL;
+    bytes = sw_cache_get(matrix->cache, key); /* admission may have waited for the same work */
     if (bytes)
         return bytes;
     bytes = transpose(matrix, error);
