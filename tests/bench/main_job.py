@@ -14,6 +14,12 @@ import reference
 import scipy.linalg.lapack
 
 
+LIBRARIES = {
+    "real disease lists": "human/diseases_knowledge.gmt.gz",
+    "real GO lists": "human/go_2024-04.gmt.gz",
+}
+
+
 def inversion_seconds(network):
     """LAPACK's dpotrf and dpotri alone, on the matrix that the index inverts."""
     root = np.sqrt(network.strength)
@@ -45,6 +51,21 @@ def time_build(options, network, index):
     print(f"the build allocated {peak_bytes / 1e6:.0f} MB; the index is {size / 1e6:.0f} MB")
 
 
+def cold_seconds(index, seeds):
+    """One command, with none of the index in the page cache."""
+    with open(index, "rb") as file:
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+    return common.median_seconds(lambda genes: harness.run("query", index, *genes), [seeds])
+
+
+def real_lists(network, name):
+    """The sets of 20 to 300 genes in a library, if the real data is there."""
+    path = harness.DATA / name
+    sets = reference.read_sets(path).values() if path.exists() else []
+    sets = [[gene for gene in genes if gene in network.place] for genes in sets]
+    return [{"seeds": genes} for genes in sets if 20 <= len(genes) <= 300][:300]
+
+
 def time_queries(network, index):
     lists, start = common.Lists(network), time.perf_counter()
     with harness.Server(index) as server:
@@ -65,10 +86,16 @@ def time_queries(network, index):
             "50 seeds, null paper": ours(50, null="paper"),
             "50 seeds, scores alone": ours(50, null="none"),
             "5 seeds": ours(5),
+            "1 seed": ours(1),
             "1,000 seeds": ours(1000, 40),
+            "5,000 seeds": ours(5000, 15),
             "50 seeds, every row": ours(50, 40, limit=10**9, include="all"),
         }.items():
             common.report(task, seconds, "igraph PageRank", walk)
+        for task, name in LIBRARIES.items():
+            if requests := real_lists(network, name):
+                seconds = common.request_seconds(server, index.stem, requests)
+                common.report(task, seconds, "igraph PageRank", walk)
         status = Path(f"/proc/{server.process.pid}/status").read_text()
     command = common.median_seconds(
         lambda seeds: subprocess.run(
@@ -77,6 +104,12 @@ def time_queries(network, index):
         (lists.draw(50) for _ in range(30)),
     )
     common.report("50 seeds, the whole command", command, "igraph PageRank", walk)
+    common.report(
+        "the same, from a cold page cache",
+        cold_seconds(index, lists.draw(50)),
+        "igraph PageRank",
+        walk,
+    )
     allocated = int(re.search(r"RssAnon:\s*(\d+)", status)[1]) / 1000
     print(f"the server allocated {allocated:.0f} MB; its first answer came after", end=" ")
     print(common.duration(first))

@@ -295,7 +295,7 @@ static double glance(sw_tail *t, const sw_target *target)
     double mean = 0, variance = 0, twice = 0;
     size_t count = 0, i = 0;
     for (const sw_cell *cell = target->contributors;
-         i < SW_CONTRIBUTORS - 1 && cell->value > common + step; i++, cell++) {
+         i < SW_CONTRIBUTORS - 1 && cell->value > common + 4 * step; i++, cell++) {
         uint32_t index = t->model->bin_of[cell->node];
         if (index == SW_NO_BIN)
             continue;
