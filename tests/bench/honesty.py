@@ -1,8 +1,10 @@
 """How often random lists get p < 0.001, over the nominal rate, for every measure and model; and
 how many held-out pathway genes come back."""
 
+import common  # first, as it makes the modules in tests/ importable
+
 import calibration
-import common
+
 import harness
 import numpy as np
 import reference
