@@ -1,7 +1,7 @@
 #include "storage/index/build.h"
 #include "cli/command.h"
 #include "cli/progress.h"
-#include "cli/topology/steps.h"
+#include "cli/topology/build.h"
 #include "storage/formats/options.h"
 
 #include <signal.h>

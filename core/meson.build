@@ -17,14 +17,15 @@ core_sources += files('analyses/coherence.c', 'analyses/holdout.c', 'analyses/sh
   'analyses/graph/connect.c',
   'analyses/graph/modules.c', 'analyses/graph/routes.c', 'analyses/sets/overlap.c',
   'analyses/sets/proximity.c', 'analyses/sets/table.c')
-core_sources += files('kernel/heat.c', 'topology/dense.c', 'topology/features.c', 'topology/grid.c',
-  'topology/kernels.c', 'topology/layers.c', 'topology/links.c', 'topology/measures.c',
-  'topology/scan.c', 'topology/spread.c', 'topology/standard.c')
+core_sources += files('kernel/heat.c', 'topology/features.c', 'topology/grid.c',
+  'topology/layers.c', 'topology/links.c', 'topology/scan.c', 'topology/spread.c',
+  'topology/standard.c', 'topology/dense/dense.c', 'topology/dense/kernels.c',
+  'topology/dense/measures.c')
 core_sources += files('learning/classifier.c', 'learning/data.c', 'learning/folds.c',
   'learning/landmarks.c', 'learning/selection.c', 'learning/study.c', 'learning/tally.c',
-  'learning/map/affinities.c', 'learning/map/components.c', 'learning/map/enrichment.c',
-  'learning/map/linkage.c', 'learning/map/neighbours.c', 'learning/map/spectral.c',
-  'learning/map/tree.c', 'learning/map/tsne.c')
+  'learning/map/components.c', 'learning/map/enrichment.c', 'learning/map/linkage.c',
+  'learning/map/signatures.c', 'learning/map/spectral.c', 'learning/map/tsne/affinities.c',
+  'learning/map/tsne/neighbours.c', 'learning/map/tsne/tree.c', 'learning/map/tsne/tsne.c')
 
 # These are built once for each instruction set; vector/dispatch.h chooses at run time.
 vector_sources = files(

@@ -4,10 +4,7 @@
 #include "cli/topology/subcommands.h"
 #include "cli/topology/tables.h"
 #include "storage/formats/options.h"
-#include "storage/topology/output.h"
 #include "storage/topology/pair_list.h"
-
-#include <stdlib.h>
 
 typedef struct {
     sw_network_options source;
@@ -26,41 +23,16 @@ static void options_clear(options *o)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(options, options_clear)
 
-static char *real_path(const char *path)
-{
-    char *real = realpath(path, NULL);
-    return real ? real : g_canonicalize_filename(path, NULL);
-}
-
-static void add_paths(GHashTable *used, char **paths)
-{
-    for (; paths && *paths; paths++)
-        g_hash_table_add(used, real_path(*paths));
-}
-
-/* A long run must not end at a file that it cannot write, or on top of one of its inputs. */
 static bool check_outputs(const options *o, char **networks, GError **error)
 {
-    g_autoptr(GHashTable) used = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    char **inputs[] = {networks,
-                       o->topology.layer,
-                       o->source.aliases,
-                       (char *[]){o->pairs, NULL},
-                       (char *[]){o->source.names, NULL},
-                       (char *[]){o->topology.checkpoint, NULL}};
-    for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++)
-        add_paths(used, inputs[i]);
+    g_autoptr(GHashTable) files = sw_topology_files(&o->topology, &o->source, networks);
+    sw_topology_add_input(files, o->pairs);
     const char *outputs[] = {o->output, o->node_output};
     for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
         g_auto(GStrv) paths = sw_tables_paths(outputs[i]);
-        for (char **path = paths; *path; path++) {
-            if (!g_hash_table_add(used, real_path(*path)))
-                return sw_fail(error, SW_ERROR_USAGE,
-                               "this run already uses %s; choose another name for the output",
-                               *path);
-            if (!sw_output_check(*path, error))
+        for (char **path = paths; *path; path++)
+            if (!sw_topology_add_output(files, *path, error))
                 return false;
-        }
     }
     return true;
 }

@@ -2,7 +2,8 @@
 
 #include "storage/formats/text/cell.h"
 #include "storage/topology/output.h"
-#include "storage/topology/profiles.h"
+
+#include <stdlib.h>
 
 static const double LONG_RUN_SECONDS = 5;
 
@@ -50,6 +51,40 @@ bool sw_topology_grid(const sw_topology_options *options, sw_grid *grid, GError 
         return false;
     return options->layer || (grid->alpha_count == 1 && grid->alpha[0] == 0) ||
            sw_fail(error, SW_ERROR_USAGE, "--alpha mixes in a second layer; name it with --layer");
+}
+
+/* False if the set has the file already. */
+static bool claim(GHashTable *files, const char *path)
+{
+    char *real = realpath(path, NULL);
+    return g_hash_table_add(files, real ? real : g_canonicalize_filename(path, NULL));
+}
+
+void sw_topology_add_input(GHashTable *files, const char *path)
+{
+    if (path)
+        claim(files, path);
+}
+
+bool sw_topology_add_output(GHashTable *files, const char *path, GError **error)
+{
+    if (path && !claim(files, path))
+        return sw_fail(error, SW_ERROR_USAGE,
+                       "this run already uses %s; choose another name for the output", path);
+    return !path || sw_output_check(path, error);
+}
+
+GHashTable *sw_topology_files(const sw_topology_options *options, const sw_network_options *source,
+                              char **first)
+{
+    GHashTable *files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    char **lists[] = {first, options->layer, source->aliases};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (char **path = lists[i]; path && *path; path++)
+            claim(files, *path);
+    sw_topology_add_input(files, source->names);
+    sw_topology_add_input(files, options->checkpoint);
+    return files;
 }
 
 void sw_topology_say_notes(const GPtrArray *notes)
@@ -156,42 +191,4 @@ void sw_topology_run_clear(sw_topology_run *run)
 {
     sw_checkpoint_free(run->checkpoint);
     sw_scan_free(run->scan);
-}
-
-bool sw_topology_check(const sw_topology_options *options, GError **error)
-{
-    if (!options->wanted &&
-        (options->layer || options->alpha || options->beta || options->checkpoint))
-        return sw_fail(error, SW_ERROR_USAGE,
-                       "--layer, --alpha, --beta and --checkpoint belong to --topology; add it");
-    sw_grid grid;
-    return sw_topology_grid(options, &grid, error);
-}
-
-/* The builder's own refusals of its output should not come only after a long scan. */
-static bool can_write_index(const char *path, GError **error)
-{
-    g_autoptr(sw_writer) trial = sw_writer_new(path, error);
-    return trial != NULL;
-}
-
-json_t *sw_topology_build(const sw_topology_options *options, const sw_network_options *source,
-                          const sw_network *network, const sw_build_options *index,
-                          const sw_control *control, GError **error)
-{
-    g_autoptr(sw_layered) layered = sw_topology_load(options, source, network, NULL, error);
-    if (!layered || !can_write_index(index->output, error))
-        return NULL;
-    size_t count;
-    g_autofree sw_pair *edges = sw_spread_edges(&layered->layers, &count, error);
-    g_auto(sw_topology_run) run = {0};
-    if (!edges || !sw_topology_scan(&run, options, &layered->layers, edges, count, index->output,
-                                    control, error))
-        return NULL;
-    sw_build_options with_profiles = *index;
-    with_profiles.topology = &(sw_profile_source){layered, run.scan};
-    json_t *outcome = sw_build_index(network, &with_profiles, control, error);
-    if (outcome)
-        sw_topology_succeed(&run);
-    return outcome;
 }

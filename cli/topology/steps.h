@@ -2,7 +2,6 @@
 #pragma once
 
 #include "cli/command.h"
-#include "storage/index/build.h"
 #include "storage/topology/checkpoint.h"
 #include "storage/topology/layered.h"
 
@@ -29,6 +28,15 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(sw_topology_options, sw_topology_options_clear)
 /* Fails with SW_ERROR_USAGE. */
 bool sw_topology_grid(const sw_topology_options *options, sw_grid *grid, GError **error);
 
+/* The files of a run, which must not end at one that it cannot write, or on top of an input. This
+ * starts the set with those that sw_topology_load reads, and the checkpoint. */
+GHashTable *sw_topology_files(const sw_topology_options *options, const sw_network_options *source,
+                              char **first);
+
+/* Each adds `path`, unless that is NULL. An output must be new to the set, and writable. */
+void sw_topology_add_input(GHashTable *files, const char *path);
+bool sw_topology_add_output(GHashTable *files, const char *path, GError **error);
+
 /* Reads the files `first` as `source` says, then the second layer's, and reports on each. If
  * `loaded` is not NULL it comes before them. Both lists end in NULL, and `first` may be NULL. */
 sw_layered *sw_topology_load(const sw_topology_options *options, const sw_network_options *source,
@@ -53,11 +61,3 @@ void sw_topology_run_clear(sw_topology_run *run);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(sw_topology_run, sw_topology_run_clear)
 
 void sw_topology_say_notes(const GPtrArray *notes);
-
-/* Checks a build's flags before any file is read. Fails with SW_ERROR_USAGE. */
-bool sw_topology_check(const sw_topology_options *options, GError **error);
-
-/* sw_build_index, with the network's profiles. */
-json_t *sw_topology_build(const sw_topology_options *options, const sw_network_options *source,
-                          const sw_network *network, const sw_build_options *index,
-                          const sw_control *control, GError **error);

@@ -1,9 +1,8 @@
 #include "cli/topology/tables.h"
 
+#include "cli/topology/tsv.h"
 #include "server/api/reply/names.h"
 #include "storage/topology/npy.h"
-
-enum { LINES_A_TASK = 4096 };
 
 typedef struct {
     const sw_features *features;
@@ -18,9 +17,8 @@ static table table_start(const sw_features *features, const sw_names *names)
     size_t count = sw_features_columns(features);
     table t = {features, names, count, g_new(sw_feature, count), g_new0(char *, count + 1)};
     for (size_t c = 0; c < count; c++) {
-        sw_feature f = t.columns[c] = sw_features_describe(features, c);
-        t.headings[c] =
-            g_strconcat(f.standard ? "standard_" : "", f.name, f.graph ? "_" : NULL, f.graph, NULL);
+        t.columns[c] = sw_features_describe(features, c);
+        t.headings[c] = sw_feature_heading(&t.columns[c]);
     }
     return t;
 }
@@ -45,9 +43,7 @@ static void write_column_name(sw_sheet *sheet, size_t column, const void *data)
 {
     const table *t = data;
     const sw_feature *f = &t->columns[column];
-    char name[96];
-    g_snprintf(name, sizeof name, f->standard ? "%s" : "%s_a%.6g_b%.6g", t->headings[column],
-               f->alpha, f->beta);
+    g_autofree char *name = sw_feature_name(f);
     sw_sheet_text(sheet, "name", name);
     sw_sheet_text(sheet, "family", f->standard ? "standard" : "scale_aware");
     sw_sheet_text(sheet, "measure", f->name);
@@ -75,51 +71,6 @@ static void write_line(sw_sheet *sheet, size_t line, const void *data)
     write_values(sheet, t, row, cells * width, t->column_count);
 }
 
-/* A sheet that may be far larger than memory, made in pieces on every thread. */
-typedef struct {
-    const table *table;
-    sw_sheet_row line;
-    size_t count;
-    sw_output *output;
-    GPtrArray *texts; /* a GString for each worker */
-} stream;
-
-static bool format_piece(void *data, size_t piece, int worker, G_GNUC_UNUSED GError **error)
-{
-    const stream *s = data;
-    GString *text = g_string_truncate(s->texts->pdata[worker], 0);
-    if (piece == 0)
-        sw_sheet_write(text, true, 0, s->line, s->table);
-    for (size_t i = piece * LINES_A_TASK; i < MIN(s->count, (piece + 1) * LINES_A_TASK); i++) {
-        s->line(&(sw_sheet){.out = text, .tsv = true}, i, s->table);
-        g_string_append_c(text, '\n');
-    }
-    return true;
-}
-
-static bool write_piece(void *data, G_GNUC_UNUSED size_t piece, int worker, GError **error)
-{
-    const stream *s = data;
-    const GString *text = s->texts->pdata[worker];
-    return sw_output_write(s->output, text->str, text->len, error);
-}
-
-static void free_text(void *text)
-{
-    g_string_free(text, true);
-}
-
-static bool write_sheet(sw_output *output, const table *t, sw_sheet_row line, size_t count,
-                        const sw_control *control, GError **error)
-{
-    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(free_text);
-    for (int worker = 0; worker < control->threads; worker++)
-        g_ptr_array_add(texts, g_string_new(NULL));
-    sw_loop loop = {"writing", (count + LINES_A_TASK - 1) / LINES_A_TASK, format_piece, write_piece,
-                    &(stream){t, line, count, output, texts}};
-    return sw_control_run(control, &loop, error);
-}
-
 char **sw_tables_paths(const char *path)
 {
     char **paths = g_new0(char *, 4);
@@ -138,20 +89,16 @@ bool sw_tables_write(const char *path, const sw_features *features, const sw_nam
     g_auto(table) t = table_start(features, names);
     g_auto(GStrv) paths = sw_tables_paths(path);
     size_t count = sw_features_rows(features);
-    g_autoptr(sw_output) output = sw_output_open(path, error);
-    if (!output)
-        return false;
     if (!paths[1]) {
-        sw_control quiet = {.threads = control->threads}; /* a bar would cut into the lines */
-        return write_sheet(output, &t, write_line, count * sw_grid_cells(&features->scan->grid),
-                           path ? control : &quiet, error) &&
-               sw_output_commit(output, error);
+        sw_tsv lines = {count * sw_grid_cells(&features->scan->grid), write_line, &t};
+        return sw_tsv_save(path, lines, control, error);
     }
-    g_autoptr(sw_output) rows = sw_output_open(paths[1], error);
+    g_autoptr(sw_output) output = sw_output_open(path, error);
+    g_autoptr(sw_output) rows = output ? sw_output_open(paths[1], error) : NULL;
     g_autoptr(sw_output) columns = rows ? sw_output_open(paths[2], error) : NULL;
     return columns && sw_npy_write(output, features, control, error) &&
-           write_sheet(rows, &t, write_row_name, count, control, error) &&
-           write_sheet(columns, &t, write_column_name, t.column_count, control, error) &&
+           sw_tsv_write(rows, (sw_tsv){count, write_row_name, &t}, control, error) &&
+           sw_tsv_write(columns, (sw_tsv){t.column_count, write_column_name, &t}, control, error) &&
            sw_output_commit(output, error) && sw_output_commit(rows, error) &&
            sw_output_commit(columns, error);
 }

@@ -1,6 +1,7 @@
 #include "core/learning/classifier.h"
 
 #include "core/learning/data.h"
+#include "core/random.h"
 
 #include <math.h>
 

@@ -1,7 +1,5 @@
 #include "core/learning/data.h"
 
-#include "core/alloc.h"
-
 #include <math.h>
 
 const char *const sw_family_names[SW_FAMILIES] = {"scale_aware", "standard", "both", "kernel"};
@@ -64,23 +62,4 @@ void sw_column_gather(const sw_column *column, sw_scale scale, const uint32_t *r
 {
     copy(column, rows, count, out);
     apply(scale, count, out);
-}
-
-void sw_ids_shuffle(uint32_t *ids, size_t count, size_t wanted, sw_random *random)
-{
-    for (size_t i = 0; i < MIN(wanted, count); i++) {
-        size_t other = i + sw_random_below(random, (uint32_t)(count - i));
-        uint32_t id = ids[other];
-        ids[other] = ids[i];
-        ids[i] = id;
-    }
-}
-
-uint32_t *sw_ids_sample(size_t count, size_t wanted, sw_random *random, GError **error)
-{
-    uint32_t *ids = sw_new(uint32_t, wanted, error);
-    for (uint32_t id = 0, taken = 0; ids && taken < wanted; id++)
-        if (sw_random_below(random, (uint32_t)count - id) < wanted - taken)
-            ids[taken++] = id;
-    return ids;
 }

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "core/error.h"
-#include "core/random.h"
+
+#include <stdint.h>
 
 typedef enum {
     SW_FAMILY_SCALE_AWARE,
@@ -65,19 +66,6 @@ typedef struct {
     uint8_t label; /* 1 or 0 */
     uint8_t fold;
 } sw_example;
-
-/* A generator of its own for each use of one seed. */
-static inline sw_random sw_random_branch(uint64_t seed, uint64_t use)
-{
-    sw_random mixer = {sw_random_bits(&(sw_random){seed}) + use};
-    return (sw_random){sw_random_bits(&mixer)};
-}
-
-/* Moves a random `wanted` of the ids to the front, in random order. */
-void sw_ids_shuffle(uint32_t *ids, size_t count, size_t wanted, sw_random *random);
-
-/* A random `wanted` of the numbers below `count`, rising. Free them with g_free. */
-uint32_t *sw_ids_sample(size_t count, size_t wanted, sw_random *random, GError **error);
 
 /* A key for sw_sort_keyed that rises with a float. */
 static inline uint32_t sw_float_key(float value)

@@ -1,5 +1,6 @@
 #include "core/learning/folds.h"
 
+#include "core/learning/sample.h"
 #include "core/learning/selection.h"
 
 enum { NO_FOLD = UINT8_MAX, LEAST_OF_A_LABEL = 2 };

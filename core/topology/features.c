@@ -53,3 +53,22 @@ double sw_features_get(const sw_features *f, const sw_feature *feature, size_t r
     return f->of_pairs ? sw_scan_pair(f->scan, feature->group, feature->measure, row)
                        : sw_scan_node(f->scan, feature->group, feature->measure, row);
 }
+
+void sw_features_fill(const sw_features *f, size_t column, float *values)
+{
+    sw_feature feature = sw_features_describe(f, column);
+    for (size_t row = 0, rows = sw_features_rows(f); row < rows; row++)
+        values[row] = (float)sw_features_get(f, &feature, row);
+}
+
+char *sw_feature_heading(const sw_feature *f)
+{
+    return g_strconcat(f->standard ? "standard_" : "", f->name, f->graph ? "_" : NULL, f->graph,
+                       NULL);
+}
+
+char *sw_feature_name(const sw_feature *f)
+{
+    return f->standard ? sw_feature_heading(f)
+                       : g_strdup_printf("%s_a%.6g_b%.6g", f->name, f->alpha, f->beta);
+}

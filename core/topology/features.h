@@ -29,3 +29,12 @@ sw_feature sw_features_describe(const sw_features *features, size_t column);
 
 /* Never NaN. The length of a path between components is infinite. */
 double sw_features_get(const sw_features *features, const sw_feature *feature, size_t row);
+
+/* Writes one column, with a value for each row. */
+void sw_features_fill(const sw_features *features, size_t column, float *values);
+
+/* A feature's name within a cell, as jaccard or standard_degree_union. Free it with g_free. */
+char *sw_feature_heading(const sw_feature *feature);
+
+/* Its name among all cells, as jaccard_a0.2_b10. Free it with g_free. */
+char *sw_feature_name(const sw_feature *feature);

@@ -2,9 +2,9 @@
 
 #include "core/alloc.h"
 #include "core/sort.h"
-#include "core/topology/dense.h"
-#include "core/topology/kernels.h"
-#include "core/topology/measures.h"
+#include "core/topology/dense/dense.h"
+#include "core/topology/dense/kernels.h"
+#include "core/topology/dense/measures.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 #include "storage/learning/classes.h"
 
+#include "core/learning/sample.h"
 #include "storage/names/gmt.h"
 #include "storage/topology/pair_list.h"
-
-enum { NAMES_SHOWN = 20 };
+#include "storage/topology/roll.h"
 
 static GArray *new_rows(void)
 {
@@ -28,56 +28,31 @@ static GArray *tidy(GArray *rows)
     return g_array_set_size(rows, kept);
 }
 
-/* Names for a note: the first few, and how many there are. */
-typedef struct {
-    GString *text;
-    size_t count;
-} roll;
-
-static void roll_clear(roll *r)
-{
-    if (r->text)
-        g_string_free(r->text, true);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(roll, roll_clear)
-
-static void roll_add(roll *r, const char *name, const char *remark)
-{
-    if (!r->text)
-        r->text = g_string_new(NULL);
-    if (r->count < NAMES_SHOWN)
-        g_string_append_printf(r->text, "%s%.80s (%s)", r->count ? ", " : "", name, remark);
-    else if (r->count == NAMES_SHOWN)
-        g_string_append(r->text, " and more");
-    r->count++;
-}
-
 /* Takes the rows. */
-static void add_class(sw_dataset *d, const char *name, GArray *rows, size_t least, roll *small)
+static void add_class(sw_dataset *d, const char *name, GArray *rows, size_t least, sw_roll *small)
 {
     if (rows->len >= least) {
         g_array_append_val(d->classes, ((sw_class){g_utf8_make_valid(name, -1), rows}));
         return;
     }
     g_autofree char *size = g_strdup_printf("%u", rows->len);
-    roll_add(small, name, size);
+    sw_roll_add(small, name, size);
     g_array_unref(rows);
 }
 
-static void note_small(sw_dataset *d, const roll *small, size_t least)
+static void note_small(sw_dataset *d, sw_roll *small, size_t least)
 {
     if (small->count)
         sw_dataset_note(
             d, "%zu %s left out for having fewer than %zu usable %s (--min-class-size): %s",
             small->count, small->count == 1 ? "class" : "classes", least,
-            d->of_pairs ? "pairs" : "nodes", small->text->str);
+            d->of_pairs ? "pairs" : "nodes", sw_roll_finish(small));
 }
 
 typedef struct {
     sw_dataset *dataset;
     size_t least;
-    roll *small, *unused;
-    GHashTable *seen; /* the unused names */
+    sw_roll *small, *unused;
 } gmt_reader;
 
 static bool add_set(void *data, const char *name, G_GNUC_UNUSED const char *description,
@@ -90,8 +65,8 @@ static bool add_set(void *data, const char *name, G_GNUC_UNUSED const char *desc
         bool known = e->node != SW_NO_NODE;
         uint32_t row = known ? sw_dataset_row(r->dataset, (sw_pair){e->node, e->node}) : SW_NO_ROW;
         g_array_append_val(rows, row);
-        if (row == SW_NO_ROW && g_hash_table_add(r->seen, g_strdup(e->input)))
-            roll_add(r->unused, e->input, known ? "no features" : sw_match_name(e->match));
+        if (row == SW_NO_ROW)
+            sw_roll_add_once(r->unused, e->input, known ? "no features" : sw_match_name(e->match));
     }
     sw_list_free(members);
     add_class(r->dataset, name, tidy(rows), r->least, r->small);
@@ -101,14 +76,13 @@ static bool add_set(void *data, const char *name, G_GNUC_UNUSED const char *desc
 bool sw_classes_read_gmt(sw_dataset *d, const char *path, size_t least, GError **error)
 {
     g_autoptr(sw_source) source = sw_source_open(path, NULL, error);
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_auto(roll) small = {0}, unused = {0};
-    if (!source || !sw_gmt_read(d->names, source, add_set,
-                                &(gmt_reader){d, least, &small, &unused, seen}, error))
+    g_auto(sw_roll) small = {0}, unused = {0};
+    if (!source ||
+        !sw_gmt_read(d->names, source, add_set, &(gmt_reader){d, least, &small, &unused}, error))
         return false;
     if (unused.count)
         sw_dataset_note(d, "%zu of the classes' names left out: %s", unused.count,
-                        unused.text->str);
+                        sw_roll_finish(&unused));
     note_small(d, &small, least);
     return true;
 }
@@ -140,7 +114,7 @@ bool sw_classes_read_pairs(sw_dataset *d, const char *name, const char *path, si
     GArray *rows = sw_classes_list_rows(d, path, error);
     if (!rows)
         return false;
-    g_auto(roll) small = {0};
+    g_auto(sw_roll) small = {0};
     add_class(d, name, rows, least, &small);
     note_small(d, &small, least);
     return true;

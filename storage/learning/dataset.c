@@ -109,9 +109,7 @@ static bool fill_column(void *data, size_t column, G_GNUC_UNUSED int worker,
                         G_GNUC_UNUSED GError **error)
 {
     const filling *f = data;
-    sw_feature feature = sw_features_describe(f->features, column);
-    for (size_t row = 0, rows = sw_features_rows(f->features); row < rows; row++)
-        f->values[column * rows + row] = (float)sw_features_get(f->features, &feature, row);
+    sw_features_fill(f->features, column, f->values + column * sw_features_rows(f->features));
     return true;
 }
 
@@ -133,11 +131,8 @@ bool sw_dataset_add_features(sw_dataset *d, const sw_features *features, const s
     g_autofree sw_column *columns = g_new(sw_column, count);
     for (size_t c = 0; c < count; c++) {
         sw_feature f = sw_features_describe(features, c);
-        char *name = f.standard
-                         ? g_strconcat("standard_", f.name, f.graph ? "_" : NULL, f.graph, NULL)
-                         : g_strdup_printf("%s_a%.6g_b%.6g", f.name, f.alpha, f.beta);
         columns[c] = (sw_column){.family = f.standard ? SW_FAMILY_STANDARD : SW_FAMILY_SCALE_AWARE,
-                                 .name = keep(d, name),
+                                 .name = keep(d, sw_feature_name(&f)),
                                  .measure = f.name,
                                  .alpha = f.alpha,
                                  .beta = f.beta,

@@ -1,8 +1,8 @@
 #include "storage/learning/matrix_file.h"
 
-#include "core/alloc.h"
 #include "storage/formats/text/table.h"
 #include "storage/names/catalog.h"
+#include "storage/topology/npy.h"
 
 /* The table writer puts an apostrophe before what a spreadsheet would take for a formula. */
 static const char *text_at(const sw_row *row, int column)
@@ -108,67 +108,11 @@ static bool read_columns(sw_dataset *d, sw_source *source, GArray *columns, GErr
     return sw_table_finish(&table, error);
 }
 
-typedef struct {
-    size_t offset, rows, columns;
-    bool by_column;
-} layout;
-
-/* Version 1 of the format, which NumPy writes for any matrix. */
-static bool read_layout(GBytes *file, layout *l)
-{
-    enum { PREFIX_BYTES = 10 };
-    size_t size;
-    const uint8_t *bytes = g_bytes_get_data(file, &size);
-    if (size < PREFIX_BYTES || memcmp(bytes, "\x93NUMPY\1", 7) != 0)
-        return false;
-    l->offset = PREFIX_BYTES + bytes[8] + 256u * bytes[9];
-    if (l->offset > size || l->offset % sizeof(float))
-        return false;
-    g_autofree char *text = g_strndup((char *)bytes + PREFIX_BYTES, l->offset - PREFIX_BYTES);
-    char *shape = strstr(text, "'shape': (");
-    if (!shape || !strstr(text, G_BYTE_ORDER == G_LITTLE_ENDIAN ? "'<f4'" : "'>f4'"))
-        return false;
-    l->by_column = strstr(text, "'fortran_order': True") != NULL;
-    l->rows = g_ascii_strtoull(strchr(shape, '(') + 1, &shape, 10);
-    l->columns = *shape == ',' ? g_ascii_strtoull(shape + 1, &shape, 10) : 0;
-    return *shape == ')';
-}
-
-static GBytes *transposed(GBytes *file, layout l, GError **error)
-{
-    const float *from = (const float *)g_bytes_get_data(file, NULL) + l.offset / sizeof(float);
-    float *to = sw_new(float, l.rows *l.columns, error);
-    for (size_t first = 0; to && first < l.rows; first += 64)
-        for (size_t c = 0; c < l.columns; c++)
-            for (size_t r = first; r < MIN(l.rows, first + 64); r++)
-                to[c * l.rows + r] = from[r * l.columns + c];
-    return to ? g_bytes_new_take(to, l.rows * l.columns * sizeof(float)) : NULL;
-}
-
-static bool read_layout_of(const char *path, GBytes *file, layout *l, GError **error)
-{
-    size_t bytes;
-    if (!read_layout(file, l))
-        return sw_fail(error, SW_ERROR_INPUT,
-                       "%s is not a NumPy matrix of float32, as topology nodes and topology pairs "
-                       "write with -o NAME.npy",
-                       path);
-    if (!g_size_checked_mul(&bytes, l->rows, l->columns) ||
-        bytes > (g_bytes_get_size(file) - l->offset) / sizeof(float))
-        return sw_fail(error, SW_ERROR_INPUT, "%s is cut short; write it again", path);
-    return true;
-}
-
 bool sw_matrix_file_read(sw_dataset *d, const char *matrix, const char *rows, const char *columns,
                          const sw_control *control, GError **error)
 {
-    g_autoptr(GError) why = NULL;
-    g_autoptr(GMappedFile) mapped = g_mapped_file_new(matrix, false, &why);
-    if (!mapped)
-        return sw_fail(error, SW_ERROR_IO, "%s", why->message);
-    g_autoptr(GBytes) file = g_mapped_file_get_bytes(mapped);
-    layout l = {0};
-    if (!read_layout_of(matrix, file, &l, error))
+    g_auto(sw_npy) npy = {0};
+    if (!sw_npy_open(&npy, matrix, error))
         return false;
     g_autoptr(sw_source) row_list = sw_source_open(rows, NULL, error);
     g_autoptr(sw_source) column_list = row_list ? sw_source_open(columns, NULL, error) : NULL;
@@ -176,13 +120,11 @@ bool sw_matrix_file_read(sw_dataset *d, const char *matrix, const char *rows, co
     if (!column_list || !read_rows(d, row_list, error) ||
         !read_columns(d, column_list, found, error))
         return false;
-    if (l.rows != d->pairs->len || l.columns != found->len)
+    if (npy.rows != d->pairs->len || npy.columns != found->len)
         return sw_fail(error, SW_ERROR_INPUT,
                        "%s has %zu rows and %zu columns, but the lists beside it name %u and %u",
-                       matrix, l.rows, l.columns, d->pairs->len, found->len);
-    GBytes *values =
-        l.by_column ? g_bytes_new_from_bytes(file, l.offset, l.rows * l.columns * sizeof(float))
-                    : transposed(file, l, error);
+                       matrix, npy.rows, npy.columns, d->pairs->len, found->len);
+    GBytes *values = sw_npy_by_column(&npy, error);
     return values &&
            sw_dataset_add_columns(d, (sw_column *)found->data, found->len, values, control, error);
 }

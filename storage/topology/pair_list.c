@@ -1,14 +1,14 @@
 #include "storage/topology/pair_list.h"
 
 #include "storage/formats/text/table.h"
+#include "storage/topology/roll.h"
 
-enum { NAMES_SHOWN = 20, HEADER_ROWS = 4 };
+enum { HEADER_ROWS = 4 };
 
 typedef struct {
     const sw_names *names;
     sw_pair_list *list;
-    GHashTable *unused; /* the names that are no node */
-    GString *shown;     /* the first of them, each with the reason */
+    sw_roll unused; /* the names that are no node */
     size_t rows, unknown, loops;
 } reader;
 
@@ -17,17 +17,13 @@ static reader reader_start(const sw_names *names)
     sw_pair_list *list = g_new(sw_pair_list, 1);
     *list = (sw_pair_list){g_array_new(false, false, sizeof(sw_pair)),
                            g_ptr_array_new_with_free_func(g_free)};
-    return (reader){.names = names,
-                    .list = list,
-                    .unused = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                    .shown = g_string_new(NULL)};
+    return (reader){.names = names, .list = list};
 }
 
 static void reader_clear(reader *r)
 {
     sw_pair_list_free(r->list);
-    g_hash_table_unref(r->unused);
-    g_string_free(r->shown, true);
+    sw_roll_clear(&r->unused);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(reader, reader_clear)
 
@@ -44,12 +40,8 @@ static uint32_t resolve(reader *r, const char *name)
 {
     uint32_t node;
     sw_match match = sw_names_resolve(r->names, name, &node, NULL);
-    if (node == SW_NO_NODE && g_hash_table_add(r->unused, g_strdup(name)) &&
-        g_hash_table_size(r->unused) <= NAMES_SHOWN) {
-        g_autofree char *cut = g_utf8_make_valid(name, (gssize)strnlen(name, 80));
-        g_string_append_printf(r->shown, "%s%s (%s)", r->shown->len ? ", " : "", cut,
-                               sw_match_name(match));
-    }
+    if (node == SW_NO_NODE)
+        sw_roll_add_once(&r->unused, name, sw_match_name(match));
     return node;
 }
 
@@ -70,13 +62,11 @@ static void add(reader *r, const char *a, const char *b)
 static sw_pair_list *finish(reader *r, const char *what, GError **error)
 {
     GPtrArray *notes = r->list->notes;
-    guint names = g_hash_table_size(r->unused);
-    if (names > NAMES_SHOWN)
-        g_string_append_printf(r->shown, " and %u more", names - NAMES_SHOWN);
     if (r->unknown)
-        g_ptr_array_add(notes, g_strdup_printf("%s: %zu of %zu pairs left out for a name that is "
-                                               "no node: %s",
-                                               what, r->unknown, r->rows, r->shown->str));
+        g_ptr_array_add(notes,
+                        g_strdup_printf("%s: %zu of %zu pairs left out for a name that is "
+                                        "no node: %s",
+                                        what, r->unknown, r->rows, sw_roll_finish(&r->unused)));
     if (r->loops)
         g_ptr_array_add(notes, g_strdup_printf("%s: %zu of %zu pairs left out for having one node "
                                                "twice",

@@ -1,7 +1,7 @@
 /* The short cuts of selection and of t-SNE, against the plain computations that they stand for. */
-#include "core/learning/map/affinities.h"
-#include "core/learning/map/neighbours.h"
-#include "core/learning/map/tree.h"
+#include "core/learning/map/tsne/affinities.h"
+#include "core/learning/map/tsne/neighbours.h"
+#include "core/learning/map/tsne/tree.h"
 #include "core/learning/selection.h"
 
 #include <math.h>

@@ -1,19 +1,16 @@
 /* topology classify. */
-#include "cli/progress.h"
 #include "cli/topology/learning/classify_results.h"
 #include "cli/topology/learning/inputs.h"
 #include "cli/topology/subcommands.h"
-#include "storage/formats/options.h"
 
 enum { MOST_TASKS = 5000 };
-enum { SELECTED, CURVES, HELD_OUT, SCORES, OUTPUTS };
+enum { SELECTED, CURVES, HELD_OUT, SCORES }; /* among the options' tables */
 
 static const char *const classifier_names[] = {"network", "nearest_mean", NULL};
 static const char *const split_names[] = {"nodes", "genes", "pairs", NULL};
 
 typedef struct {
     sw_input_options input;
-    char *outputs[OUTPUTS];
     char *families, *classifier, *split;
     int folds, max_features, patience, shortlist, sample, landmarks;
     gboolean against_rest, shuffle_labels;
@@ -22,8 +19,6 @@ typedef struct {
 static void options_clear(options *o)
 {
     sw_input_options_clear(&o->input);
-    for (size_t i = 0; i < OUTPUTS; i++)
-        g_free(o->outputs[i]);
     g_free(o->families);
     g_free(o->classifier);
     g_free(o->split);
@@ -99,13 +94,13 @@ static bool configure(options *o, bool network, job *j, GError **error)
         return sw_fail(error, SW_ERROR_USAGE, "--classifier takes network or nearest_mean");
     if (of_nodes ? o->split && !g_str_equal(o->split, "genes") : split < SW_SPLIT_GENES)
         return sw_fail(error, SW_ERROR_USAGE, "--split takes genes or, for pair classes, pairs");
-    if (o->shuffle_labels && o->outputs[SCORES])
+    if (o->shuffle_labels && o->input.tables[SCORES])
         return sw_fail(error, SW_ERROR_USAGE, "--scores would mean nothing with --shuffle-labels");
     if (o->against_rest && !of_nodes)
         return sw_fail(error, SW_ERROR_USAGE, "--against-rest is for --node-classes");
-    if (o->outputs[SCORES] && !of_nodes && !o->input.pairs)
+    if (o->input.tables[SCORES] && !of_nodes && !o->input.pairs)
         return sw_fail(error, SW_ERROR_USAGE, "name the pairs to score with --pairs FILE");
-    if (o->input.pairs && !o->outputs[SCORES])
+    if (o->input.pairs && !o->input.tables[SCORES])
         return sw_fail(error, SW_ERROR_USAGE,
                        "name a file for the scores of --pairs with --scores");
     o->folds = o->folds != G_MININT ? o->folds : of_nodes ? 4 : 5;
@@ -126,7 +121,7 @@ static bool configure(options *o, bool network, job *j, GError **error)
                           .selector = {j->classifier, (size_t)o->max_features, (size_t)o->patience,
                                        (size_t)o->shortlist},
                           .families = j->features,
-                          .keep_scores = o->outputs[HELD_OUT] != NULL};
+                          .keep_scores = o->input.tables[HELD_OUT] != NULL};
     return choose_families(o, network, j, error);
 }
 
@@ -209,7 +204,7 @@ static bool gather_features(const options *o, job *j, const sw_control *control,
 {
     sw_dataset *d = j->input.dataset;
     if (!sw_input_measure(&j->input, wants(j, SW_FAMILY_STANDARD) || wants(j, SW_FAMILY_BOTH),
-                          control, error))
+                          error))
         return false;
     if (wants(j, SW_FAMILY_KERNEL)) {
         const sw_layers *layers = &j->input.layered->layers;
@@ -242,32 +237,32 @@ static bool score(const char *path, job *j, const sw_control *control, GError **
         d->of_pairs ? g_array_ref(j->input.listed) : sw_classes_outside(d, NULL, 0);
     g_autofree double *scores =
         sw_study_predict(&j->study, sw_dataset_class(d, 0), d->classes->len, rows, control, error);
-    return scores && sw_classification_write_scores(path, d, j->named_classes, rows, scores, error);
+    return scores &&
+           sw_classification_write_scores(path, d, j->named_classes, rows, scores, control, error);
 }
 
-static bool classify(options *o, job *j, char **networks, sw_progress *progress,
-                     const sw_control *control, GError **error)
+static bool classify(options *o, job *j, GError **error)
 {
-    if (!configure(o, *networks != NULL, j, error) ||
-        !sw_input_open(&j->input, &o->input, networks, o->outputs, OUTPUTS, control, error) ||
+    const sw_control *control = &j->input.control;
+    if (!configure(o, *j->input.networks != NULL, j, error) || !sw_input_open(&j->input, error) ||
         !plan_tasks(o, j, error) || !check_tasks(j, error) ||
         !gather_features(o, j, control, error))
         return false;
-    sw_progress_end(progress);
     sw_input_say_notes(&j->input);
     if (!(j->trials = sw_study_run(&j->study, control, error)) ||
-        (o->outputs[SCORES] && !score(o->outputs[SCORES], j, control, error)))
+        (o->input.tables[SCORES] && !score(o->input.tables[SCORES], j, control, error)))
         return false;
-    sw_progress_end(progress);
+    sw_progress_end(&j->input.progress);
     json_auto_t *settings = json_pack(
         "{ss ss si si si si si sb sI}", "classifier", classifier_names[j->classifier->kind],
         "split", split_names[j->study.splitter.kind], "folds", o->folds, "max_features",
         o->max_features, "patience", o->patience, "shortlist", o->shortlist, "sample", o->sample,
         "shuffle_labels", o->shuffle_labels, "rng_seed", (json_int_t)o->input.rng_seed);
     sw_classification result = {j->input.dataset, &j->study, j->family, j->trials};
-    sw_classification_paths paths = {o->input.output, o->outputs[SELECTED], o->outputs[CURVES],
-                                     o->outputs[HELD_OUT], o->input.report};
-    if (!sw_classification_write(&result, paths, settings, error))
+    sw_classification_paths paths = {o->input.output, o->input.tables[SELECTED],
+                                     o->input.tables[CURVES], o->input.tables[HELD_OUT],
+                                     o->input.report};
+    if (!sw_classification_write(&result, paths, settings, control, error))
         return false;
     sw_topology_succeed(&j->input.run);
     return true;
@@ -284,14 +279,14 @@ bool sw_topology_classify(sw_command *command, GError **error)
                          .landmarks = 512};
     const GOptionEntry flags[] = {
         SW_INPUT_FLAGS(&o.input),
-        SW_FLAG("scores", FILENAME, &o.outputs[SCORES],
+        SW_FLAG("scores", FILENAME, &o.input.tables[SCORES],
                 "Score every node, or those of --pairs, for each class", "FILE"),
-        SW_FLAG("selected", FILENAME, &o.outputs[SELECTED],
+        SW_FLAG("selected", FILENAME, &o.input.tables[SELECTED],
                 "Write how often and how early each feature was chosen", "FILE"),
-        SW_FLAG("curves", FILENAME, &o.outputs[CURVES],
+        SW_FLAG("curves", FILENAME, &o.input.tables[CURVES],
                 "Write the AUC after each step of selection", "FILE"),
-        SW_FLAG("held-out", FILENAME, &o.outputs[HELD_OUT], "Write the score of each test example",
-                "FILE"),
+        SW_FLAG("held-out", FILENAME, &o.input.tables[HELD_OUT],
+                "Write the score of each test example", "FILE"),
         SW_FLAG("families", FILENAME, &o.families,
                 "Of scale_aware, standard, both and kernel (default: all that there are)", "LIST"),
         SW_FLAG("classifier", FILENAME, &o.classifier, "network (the default) or nearest_mean",
@@ -316,14 +311,8 @@ bool sw_topology_classify(sw_command *command, GError **error)
                 "Columns of the kernel in its family (default: 512)", "N"),
         {0},
     };
-    sw_syntax syntax = {"[NETWORK...] (--node-classes GMT | --pair-class NAME=FILE...)", 0,
-                        G_MAXUINT, flags, sw_network_option_group(&o.input.source)};
-    if (!sw_command_parse(command, &syntax, error))
-        return false;
-    sw_progress progress;
-    sw_control control = sw_progress_begin(&progress, command->threads);
+    const char *usage = "[NETWORK...] (--node-classes GMT | --pair-class NAME=FILE...)";
     g_auto(job) j = {0};
-    bool ok = classify(&o, &j, command->arguments, &progress, &control, error);
-    sw_progress_end(&progress);
-    return ok;
+    return sw_input_parse(&j.input, &o.input, command, usage, flags, error) &&
+           classify(&o, &j, error);
 }

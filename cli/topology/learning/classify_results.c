@@ -1,5 +1,7 @@
 #include "cli/topology/learning/classify_results.h"
 
+#include "cli/topology/learning/report.h"
+#include "cli/topology/learning/results.h"
 #include "core/alloc.h"
 
 /* One task with one family. The mean of all tasks has no trials. */
@@ -178,7 +180,7 @@ static GArray *new_lines(size_t size)
 }
 
 bool sw_classification_write(const sw_classification *c, sw_classification_paths paths,
-                             json_t *settings, GError **error)
+                             json_t *settings, const sw_control *control, GError **error)
 {
     g_auto(tables) t = {c, list_runs(c), new_lines(sizeof(line)), new_lines(sizeof(line)),
                         new_lines(sizeof(line))};
@@ -187,13 +189,12 @@ bool sw_classification_write(const sw_classification *c, sw_classification_paths
         if (r->trials && !isnan(r->summary.auc))
             add_lines(&t, r);
     }
-    sw_result_table auc = {t.runs->len, write_auc, &t},
-                    choices = {t.choices->len, write_choice, &t};
-    sw_result_table curves = {t.curves->len, write_curve, &t};
-    sw_result_table held_out = {t.held_out->len, write_held_out, &t};
-    if ((paths.selected && !sw_result_write(paths.selected, choices, error)) ||
-        (paths.curves && !sw_result_write(paths.curves, curves, error)) ||
-        (paths.held_out && !sw_result_write(paths.held_out, held_out, error)))
+    sw_tsv auc = {t.runs->len, write_auc, &t}, choices = {t.choices->len, write_choice, &t};
+    sw_tsv curves = {t.curves->len, write_curve, &t};
+    sw_tsv held_out = {t.held_out->len, write_held_out, &t};
+    if ((paths.selected && !sw_tsv_save(paths.selected, choices, control, error)) ||
+        (paths.curves && !sw_tsv_save(paths.curves, curves, control, error)) ||
+        (paths.held_out && !sw_tsv_save(paths.held_out, held_out, control, error)))
         return false;
     if (paths.report) {
         g_autoptr(GString) report = sw_report_start("classify", c->dataset, json_incref(settings));
@@ -203,7 +204,7 @@ bool sw_classification_write(const sw_classification *c, sw_classification_paths
         if (!sw_report_write(paths.report, report, error))
             return false;
     }
-    return sw_result_write(paths.auc, auc, error);
+    return sw_tsv_save(paths.auc, auc, control, error);
 }
 
 typedef struct {
@@ -228,7 +229,8 @@ static void write_score(sw_sheet *sheet, size_t i, const void *data)
 }
 
 bool sw_classification_write_scores(const char *path, const sw_dataset *dataset, size_t class_count,
-                                    const GArray *rows, const double *scores, GError **error)
+                                    const GArray *rows, const double *scores,
+                                    const sw_control *control, GError **error)
 {
     g_autoptr(GArray) lines = new_lines(sizeof(scored));
     g_autofree uint32_t *order = sw_new(uint32_t, rows->len, error);
@@ -248,6 +250,6 @@ bool sw_classification_write_scores(const char *path, const sw_dataset *dataset,
             g_array_append_val(lines,
                                ((scored){class->name, row[order[i]], i + 1, scores[order[i]]}));
     }
-    return sw_result_write(
-        path, (sw_result_table){lines->len, write_score, &(score_table){dataset, lines}}, error);
+    return sw_tsv_save(path, (sw_tsv){lines->len, write_score, &(score_table){dataset, lines}},
+                       control, error);
 }

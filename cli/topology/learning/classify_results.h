@@ -1,8 +1,10 @@
 /* What `topology classify` writes. */
 #pragma once
 
-#include "cli/topology/learning/results.h"
 #include "core/learning/study.h"
+#include "storage/learning/dataset.h"
+
+#include <jansson.h>
 
 typedef struct {
     const sw_dataset *dataset;
@@ -18,9 +20,10 @@ typedef struct {
 
 /* `settings` is for the report, and is borrowed. */
 bool sw_classification_write(const sw_classification *c, sw_classification_paths paths,
-                             json_t *settings, GError **error);
+                             json_t *settings, const sw_control *control, GError **error);
 
 /* Writes `scores`, which is [class][row], for each of the first classes and the rows outside it,
  * best first. */
 bool sw_classification_write_scores(const char *path, const sw_dataset *dataset, size_t class_count,
-                                    const GArray *rows, const double *scores, GError **error);
+                                    const GArray *rows, const double *scores,
+                                    const sw_control *control, GError **error);

@@ -4,10 +4,7 @@
 #include "core/alloc.h"
 #include "storage/formats/options.h"
 #include "storage/learning/matrix_file.h"
-#include "storage/topology/output.h"
 #include "storage/topology/pair_list.h"
-
-#include <stdlib.h>
 
 void sw_input_options_clear(sw_input_options *o)
 {
@@ -17,6 +14,8 @@ void sw_input_options_clear(sw_input_options *o)
     char *texts[] = {o->features, o->node_classes, o->pairs, o->output, o->report};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
+    for (size_t i = 0; i < SW_INPUT_TABLES; i++)
+        g_free(o->tables[i]);
 }
 
 bool sw_flag_within(const char *flag, double value, double low, double high, GError **error)
@@ -68,40 +67,23 @@ static bool check_options(const sw_input_options *o, bool network, GError **erro
            (o->random == G_MININT || sw_flag_within("--random", o->random, 0, SW_MAX_PAIRS, error));
 }
 
-static bool claim(GHashTable *used, const char *path)
+static bool check_outputs(const sw_input_options *o, char **networks, GError **error)
 {
-    char *real = realpath(path, NULL);
-    return g_hash_table_add(used, real ? real : g_canonicalize_filename(path, NULL));
-}
-
-static bool check_output(GHashTable *used, const char *path, GError **error)
-{
-    if (path && !claim(used, path))
-        return sw_fail(error, SW_ERROR_USAGE,
-                       "this run already uses %s; choose another name for the output", path);
-    return !path || sw_output_check(path, error);
-}
-
-static bool check_outputs(const sw_input_options *o, char **networks, char **outputs, size_t count,
-                          GError **error)
-{
-    g_autoptr(GHashTable) used = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) files = sw_topology_files(&o->topology, &o->source, networks);
     g_auto(GStrv) matrix = sw_tables_paths(o->features);
-    char **lists[] = {networks, o->topology.layer, o->source.aliases, matrix, o->pair_classes};
-    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
-        for (char **path = lists[i]; path && *path; path++)
-            claim(used, lists[i] == o->pair_classes ? strchr(*path, '=') + 1 : *path);
-    char *files[] = {o->node_classes, o->pairs, o->source.names, o->topology.checkpoint};
-    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
-        if (files[i])
-            claim(used, files[i]);
-    for (size_t i = 0; i < count; i++)
-        if (!check_output(used, outputs[i], error))
+    const char *inputs[] = {o->node_classes, o->pairs, matrix[0], matrix[1], matrix[2]};
+    for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++)
+        sw_topology_add_input(files, inputs[i]);
+    for (char **class = o->pair_classes; class && *class; class ++)
+        sw_topology_add_input(files, strchr(*class, '=') + 1);
+    for (size_t i = 0; i < SW_INPUT_TABLES; i++)
+        if (!sw_topology_add_output(files, o->tables[i], error))
             return false;
-    return check_output(used, o->output, error) && check_output(used, o->report, error);
+    return sw_topology_add_output(files, o->output, error) &&
+           sw_topology_add_output(files, o->report, error);
 }
 
-static bool read_rows(sw_input *in, const sw_control *control, GError **error)
+static bool read_rows(sw_input *in, GError **error)
 {
     const sw_input_options *o = in->options;
     bool of_pairs = o->pair_classes || o->pairs || o->random != G_MININT;
@@ -112,7 +94,7 @@ static bool read_rows(sw_input *in, const sw_control *control, GError **error)
         return true;
     }
     g_auto(GStrv) paths = sw_tables_paths(o->features);
-    if (!sw_matrix_file_read(d, paths[0], paths[1], paths[2], control, error))
+    if (!sw_matrix_file_read(d, paths[0], paths[1], paths[2], &in->control, error))
         return false;
     if (d->of_pairs ? o->node_classes != NULL : of_pairs)
         return sw_fail(
@@ -150,19 +132,29 @@ static bool read_classes(sw_input *in, GError **error)
     return true;
 }
 
-bool sw_input_open(sw_input *in, sw_input_options *o, char **networks, char **outputs,
-                   size_t output_count, const sw_control *control, GError **error)
+bool sw_input_parse(sw_input *in, sw_input_options *o, sw_command *command, const char *usage,
+                    const GOptionEntry *flags, GError **error)
 {
-    in->options = o;
+    sw_syntax syntax = {usage, 0, G_MAXUINT, flags, sw_network_option_group(&o->source)};
+    if (!sw_command_parse(command, &syntax, error))
+        return false;
     if (g_strcmp0(o->output, "-") == 0)
         g_clear_pointer(&o->output, g_free);
-    if (!check_options(o, *networks != NULL, error) ||
-        !check_outputs(o, networks, outputs, output_count, error))
+    in->options = o;
+    in->networks = command->arguments;
+    in->control = sw_progress_begin(&in->progress, command->threads);
+    return true;
+}
+
+bool sw_input_open(sw_input *in, GError **error)
+{
+    const sw_input_options *o = in->options;
+    if (!check_options(o, *in->networks != NULL, error) || !check_outputs(o, in->networks, error))
         return false;
-    if (*networks &&
-        !(in->layered = sw_topology_load(&o->topology, &o->source, NULL, networks, error)))
+    if (*in->networks &&
+        !(in->layered = sw_topology_load(&o->topology, &o->source, NULL, in->networks, error)))
         return false;
-    bool ok = read_rows(in, control, error) && read_classes(in, error);
+    bool ok = read_rows(in, error) && read_classes(in, error);
     sw_input_say_notes(in);
     return ok;
 }
@@ -184,8 +176,9 @@ static bool check_memory(const sw_input *in, GError **error)
                in->dataset->pairs->len, bytes / 1e9, available / 1e9);
 }
 
-bool sw_input_measure(sw_input *in, bool with_standard, const sw_control *control, GError **error)
+bool sw_input_measure(sw_input *in, bool with_standard, GError **error)
 {
+    const sw_control *control = &in->control;
     sw_dataset *d = in->dataset;
     if (d->fixed)
         return true;
@@ -206,12 +199,14 @@ bool sw_input_measure(sw_input *in, bool with_standard, const sw_control *contro
 
 void sw_input_say_notes(sw_input *in)
 {
+    sw_progress_end(&in->progress);
     for (; in->said < in->dataset->notes->len; in->said++)
         sw_command_say("%s", (const char *)in->dataset->notes->pdata[in->said]);
 }
 
 void sw_input_clear(sw_input *in)
 {
+    sw_progress_end(&in->progress);
     g_clear_pointer(&in->listed, g_array_unref);
     g_clear_pointer(&in->random, g_array_unref);
     sw_topology_run_clear(&in->run);

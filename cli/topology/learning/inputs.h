@@ -2,8 +2,11 @@
  * classes. */
 #pragma once
 
+#include "cli/progress.h"
 #include "cli/topology/steps.h"
 #include "storage/learning/classes.h"
+
+enum { SW_INPUT_TABLES = 4 };
 
 typedef struct {
     sw_network_options source;
@@ -11,6 +14,7 @@ typedef struct {
     char *features, *node_classes, *pairs;
     char **pair_classes;
     char *output, *report;
+    char *tables[SW_INPUT_TABLES]; /* the command's other outputs; any may be NULL */
     int min_class_size, random;
     gint64 rng_seed;
 } sw_input_options;
@@ -52,6 +56,9 @@ bool sw_flag_within(const char *flag, double value, double low, double high, GEr
 
 typedef struct {
     const sw_input_options *options;
+    char **networks;
+    sw_progress progress;
+    sw_control control;  /* of all the command's work */
     sw_layered *layered; /* NULL without a network */
     sw_topology_run run;
     sw_dataset *dataset;
@@ -60,15 +67,18 @@ typedef struct {
     guint said;     /* notes */
 } sw_input;
 
-/* Checks the options, and that the outputs can be written; `outputs` are the command's own, of
- * which any may be NULL. Then reads all that takes no long computation. */
-bool sw_input_open(sw_input *input, sw_input_options *options, char **networks, char **outputs,
-                   size_t output_count, const sw_control *control, GError **error);
+/* Parses the command, whose `flags` include SW_INPUT_FLAGS(options), and starts `input`. */
+bool sw_input_parse(sw_input *input, sw_input_options *options, sw_command *command,
+                    const char *usage, const GOptionEntry *flags, GError **error);
+
+/* Checks the options, and that the outputs can be written. Then reads all that takes no long
+ * computation. */
+bool sw_input_open(sw_input *input, GError **error);
 
 /* Computes the features, unless a matrix gave them. */
-bool sw_input_measure(sw_input *input, bool standard, const sw_control *control, GError **error);
+bool sw_input_measure(sw_input *input, bool standard, GError **error);
 
-/* Prints the dataset's new notes. */
+/* Takes the progress bar off the screen, and prints the dataset's new notes. */
 void sw_input_say_notes(sw_input *input);
 
 void sw_input_clear(sw_input *input);

@@ -1,5 +1,4 @@
 /* topology map. */
-#include "cli/progress.h"
 #include "cli/topology/learning/inputs.h"
 #include "cli/topology/learning/map_results.h"
 #include "cli/topology/subcommands.h"
@@ -7,15 +6,14 @@
 #include "core/learning/map/components.h"
 #include "core/learning/map/linkage.h"
 #include "core/learning/map/spectral.h"
-#include "core/learning/map/tsne.h"
-#include "storage/formats/options.h"
+#include "core/learning/map/tsne/tsne.h"
+#include "core/learning/sample.h"
 
-enum { ENRICHMENT, SIGNATURES, OUTPUTS };
+enum { ENRICHMENT, SIGNATURES }; /* among the options' tables */
 enum { MOST_POINTS = 5000000 };
 
 typedef struct {
     sw_input_options input;
-    char *outputs[OUTPUTS];
     double perplexity, linkage; /* the latter is infinite for the default */
     int limit, components, iterations, spectral_clusters;
 } options;
@@ -23,8 +21,6 @@ typedef struct {
 static void options_clear(options *o)
 {
     sw_input_options_clear(&o->input);
-    for (size_t i = 0; i < OUTPUTS; i++)
-        g_free(o->outputs[i]);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(options, options_clear)
 
@@ -128,14 +124,12 @@ static bool cluster(options *o, job *j, GError **error)
                              &map->clustering.cluster_count, error);
 }
 
-static bool draw_map(options *o, job *j, char **networks, sw_progress *progress,
-                     const sw_control *control, GError **error)
+static bool draw_map(options *o, job *j, GError **error)
 {
-    if (!check_options(o, error) ||
-        !sw_input_open(&j->input, &o->input, networks, o->outputs, OUTPUTS, control, error) ||
-        !choose_rows(o, j, error) || !sw_input_measure(&j->input, false, control, error))
+    const sw_control *control = &j->input.control;
+    if (!check_options(o, error) || !sw_input_open(&j->input, error) || !choose_rows(o, j, error) ||
+        !sw_input_measure(&j->input, false, error))
         return false;
-    sw_progress_end(progress);
     sw_input_say_notes(&j->input);
     sw_map *map = &j->map;
     const sw_dataset *d = map->dataset = j->input.dataset;
@@ -147,15 +141,16 @@ static bool draw_map(options *o, job *j, char **networks, sw_progress *progress,
                                          (uint64_t)o->input.rng_seed, control, error);
     if (!map->signatures)
         return false;
-    sw_progress_end(progress);
+    sw_progress_end(&j->input.progress);
     json_auto_t *settings = json_pack(
         "{si sf si si si sf sI}", "features", (int)map->features.count, "perplexity", o->perplexity,
         "components", o->components, "iterations", o->iterations, "spectral_clusters",
         o->spectral_clusters, "linkage", o->linkage, "rng_seed", (json_int_t)o->input.rng_seed);
-    sw_map_paths paths = {o->input.output, o->outputs[ENRICHMENT], o->outputs[SIGNATURES],
+    sw_map_paths paths = {o->input.output, o->input.tables[ENRICHMENT], o->input.tables[SIGNATURES],
                           o->input.report};
-    if (!sw_map_write(map, paths, settings, error))
+    if (!sw_map_write(map, paths, settings, control, error))
         return false;
+    sw_progress_end(&j->input.progress);
     sw_command_say("%u %s in %zu clusters, of which %u are enriched for a class.", j->rows->len,
                    d->of_pairs ? "pairs" : "nodes", map->clustering.cluster_count,
                    map->signatures->len);
@@ -174,9 +169,9 @@ bool sw_topology_map(sw_command *command, GError **error)
                          .spectral_clusters = G_MININT};
     const GOptionEntry flags[] = {
         SW_INPUT_FLAGS(&o.input),
-        SW_FLAG("enrichment", FILENAME, &o.outputs[ENRICHMENT],
+        SW_FLAG("enrichment", FILENAME, &o.input.tables[ENRICHMENT],
                 "Write each cluster's classes, with their test and its signature", "FILE"),
-        SW_FLAG("signatures", FILENAME, &o.outputs[SIGNATURES],
+        SW_FLAG("signatures", FILENAME, &o.input.tables[SIGNATURES],
                 "Write how often and how early each feature was chosen for a cluster", "FILE"),
         SW_FLAG("limit", INT, &o.limit, "Map a random sample of this many points", "N"),
         SW_FLAG("perplexity", DOUBLE, &o.perplexity,
@@ -193,14 +188,8 @@ bool sw_topology_map(sw_command *command, GError **error)
             "X"),
         {0},
     };
-    sw_syntax syntax = {"[NETWORK...] [--pair-class NAME=FILE... | --node-classes GMT]", 0,
-                        G_MAXUINT, flags, sw_network_option_group(&o.input.source)};
-    if (!sw_command_parse(command, &syntax, error))
-        return false;
-    sw_progress progress;
-    sw_control control = sw_progress_begin(&progress, command->threads);
+    const char *usage = "[NETWORK...] [--pair-class NAME=FILE... | --node-classes GMT]";
     g_auto(job) j = {0};
-    bool ok = draw_map(&o, &j, command->arguments, &progress, &control, error);
-    sw_progress_end(&progress);
-    return ok;
+    return sw_input_parse(&j.input, &o.input, command, usage, flags, error) &&
+           draw_map(&o, &j, error);
 }

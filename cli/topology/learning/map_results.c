@@ -1,6 +1,8 @@
 #include "cli/topology/learning/map_results.h"
 
-#include "core/learning/map/tree.h"
+#include "cli/topology/learning/report.h"
+#include "cli/topology/learning/results.h"
+#include "core/learning/map/box.h"
 #include "server/api/reply/number.h"
 
 /* A header is written from a line that is all zeros. */
@@ -142,7 +144,8 @@ static void add_names(GString *report, const sw_dataset *d)
     sw_report_add_json(report, "classes", classes);
 }
 
-bool sw_map_write(const sw_map *map, sw_map_paths paths, json_t *settings, GError **error)
+bool sw_map_write(const sw_map *map, sw_map_paths paths, json_t *settings,
+                  const sw_control *control, GError **error)
 {
     size_t count = map->clustering.count;
     g_auto(tables) t = {map,
@@ -154,10 +157,10 @@ bool sw_map_write(const sw_map *map, sw_map_paths paths, json_t *settings, GErro
     for (guint i = 0; i < map->signatures->len; i++)
         list_choices(&t, &g_array_index(map->signatures, sw_signature, i));
     list_classes(&t);
-    sw_result_table enrichment = {map->enrichments->len, write_enrichment, &t};
-    sw_result_table choices = {t.choices->len, write_choice, &t};
-    if ((paths.enrichment && !sw_result_write(paths.enrichment, enrichment, error)) ||
-        (paths.signatures && !sw_result_write(paths.signatures, choices, error)))
+    sw_tsv enrichment = {map->enrichments->len, write_enrichment, &t};
+    sw_tsv choices = {t.choices->len, write_choice, &t};
+    if ((paths.enrichment && !sw_tsv_save(paths.enrichment, enrichment, control, error)) ||
+        (paths.signatures && !sw_tsv_save(paths.signatures, choices, control, error)))
         return false;
     if (paths.report) {
         g_autoptr(GString) report = sw_report_start("map", map->dataset, json_incref(settings));
@@ -168,5 +171,5 @@ bool sw_map_write(const sw_map *map, sw_map_paths paths, json_t *settings, GErro
         if (!sw_report_write(paths.report, report, error))
             return false;
     }
-    return sw_result_write(paths.points, (sw_result_table){count, write_point, &t}, error);
+    return sw_tsv_save(paths.points, (sw_tsv){count, write_point, &t}, control, error);
 }

@@ -1,9 +1,11 @@
 /* What `topology map` writes. */
 #pragma once
 
-#include "cli/topology/learning/results.h"
-#include "core/learning/map/enrichment.h"
+#include "core/learning/map/signatures.h"
 #include "core/vector/learning/embedding.h"
+#include "storage/learning/dataset.h"
+
+#include <jansson.h>
 
 typedef struct {
     const sw_dataset *dataset;
@@ -20,4 +22,5 @@ typedef struct {
 } sw_map_paths;
 
 /* `settings` is for the report, and is borrowed. */
-bool sw_map_write(const sw_map *map, sw_map_paths paths, json_t *settings, GError **error);
+bool sw_map_write(const sw_map *map, sw_map_paths paths, json_t *settings,
+                  const sw_control *control, GError **error);

@@ -1,8 +1,7 @@
-/* Which clusters hold more of a class than its share, and what sets them apart. */
+/* Which clusters hold more of a class than its share. */
 #pragma once
 
-#include "core/control.h"
-#include "core/learning/selection.h"
+#include "core/learning/data.h"
 
 /* The chance of at least so many successes; never below 1e-300. */
 double sw_binomial_p(size_t successes, size_t trials, double chance);
@@ -25,16 +24,3 @@ typedef struct {
 /* An sw_enrichment for each cluster and class that share a point, by cluster and then class. */
 GArray *sw_enrichment_test(const sw_clustering *clustering, const sw_class *classes,
                            size_t class_count);
-
-enum { SW_SIGNATURE_STEPS = 3, SW_SIGNATURE_REPEATS = 5 };
-
-typedef struct {
-    uint32_t cluster;
-    sw_selection repeat[SW_SIGNATURE_REPEATS]; /* without steps if under 4 points are outside */
-} sw_signature;
-
-/* An sw_signature for each cluster that is enriched. A repeat selects features that tell up to 500
- * of its points from five times as many others. */
-GArray *sw_signatures_find(const sw_clustering *clustering, const GArray *enrichments,
-                           sw_columns features, uint64_t rng_seed, const sw_control *control,
-                           GError **error);

@@ -2,7 +2,7 @@
 
 #include "core/alloc.h"
 #include "core/forest.h"
-#include "core/learning/map/tree.h"
+#include "core/learning/map/box.h"
 #include "core/sort.h"
 
 /* A key is a part and a square's column and row. A square's diagonal is just within one step, so

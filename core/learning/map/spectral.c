@@ -1,8 +1,8 @@
 #include "core/learning/map/spectral.h"
 
 #include "core/alloc.h"
+#include "core/learning/map/box.h"
 #include "core/learning/map/components.h"
-#include "core/learning/map/tree.h"
 
 #include <math.h>
 

@@ -5,18 +5,6 @@
 #include "core/error.h"
 #include "core/vector/learning/embedding.h"
 
-typedef struct {
-    sw_point low, high;
-} sw_box;
-
-sw_box sw_box_around(const sw_point *points, size_t count);
-
-/* Its longer side. */
-static inline float sw_box_range(sw_box box)
-{
-    return MAX(box.high.x - box.low.x, box.high.y - box.low.y);
-}
-
 typedef struct sw_tree sw_tree;
 
 sw_tree *sw_tree_new(size_t count, GError **error);

@@ -1,4 +1,4 @@
-#include "core/learning/map/affinities.h"
+#include "core/learning/map/tsne/affinities.h"
 
 #include "core/alloc.h"
 

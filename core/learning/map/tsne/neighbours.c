@@ -1,7 +1,8 @@
-#include "core/learning/map/neighbours.h"
+#include "core/learning/map/tsne/neighbours.h"
 
 #include "core/alloc.h"
 #include "core/learning/data.h"
+#include "core/learning/sample.h"
 #include "core/sort.h"
 
 enum { PROBES = 48, VOTERS = 256, ROUNDS = 4 };

@@ -1,10 +1,10 @@
-#include "core/learning/map/tsne.h"
+#include "core/learning/map/tsne/tsne.h"
 
 #include "core/alloc.h"
-#include "core/learning/map/affinities.h"
 #include "core/learning/map/components.h"
-#include "core/learning/map/neighbours.h"
-#include "core/learning/map/tree.h"
+#include "core/learning/map/tsne/affinities.h"
+#include "core/learning/map/tsne/neighbours.h"
+#include "core/learning/map/tsne/tree.h"
 
 #include <math.h>
 

@@ -1,9 +1,8 @@
-#include "core/learning/map/tree.h"
+#include "core/learning/map/tsne/tree.h"
 
 #include "core/alloc.h"
+#include "core/learning/map/box.h"
 #include "core/sort.h"
-
-#include <math.h>
 
 enum { LEAF_POINTS = 12, BODIES = 1024 };
 
@@ -54,22 +53,6 @@ void sw_tree_free(sw_tree *tree)
     g_free(tree);
 }
 
-static const sw_box EMPTY = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
-
-static sw_box unite(sw_box a, sw_box b)
-{
-    return (sw_box){{MIN(a.low.x, b.low.x), MIN(a.low.y, b.low.y)},
-                    {MAX(a.high.x, b.high.x), MAX(a.high.y, b.high.y)}};
-}
-
-sw_box sw_box_around(const sw_point *points, size_t count)
-{
-    sw_box box = EMPTY;
-    for (size_t i = 0; i < count; i++)
-        box = unite(box, (sw_box){points[i], points[i]});
-    return box;
-}
-
 /* Puts a zero before each of 16 bits. */
 static uint32_t spread(float coordinate)
 {
@@ -95,19 +78,19 @@ static uint32_t lower_part(const sw_keyed *keyed, uint32_t count)
 static sw_box grow(sw_tree *tree, uint32_t first, uint32_t count, bool grouped)
 {
     cell *own = &tree->cells[tree->cell_count++];
-    sw_box box = EMPTY;
+    sw_box box = SW_EMPTY_BOX;
     sw_point sum = {0};
     if (count <= LEAF_POINTS) {
         for (const sw_body *b = tree->sorted + first; b < tree->sorted + first + count; b++) {
-            box = unite(box, (sw_box){{b->x, b->y}, {b->x, b->y}});
+            box = sw_box_unite(box, (sw_box){{b->x, b->y}, {b->x, b->y}});
             sum = (sw_point){sum.x + b->x, sum.y + b->y};
         }
     } else {
         uint32_t lower = lower_part(tree->keyed + first, count);
         for (size_t half = 0; half < 2; half++) {
             const sw_body *child = &tree->cells[tree->cell_count].body;
-            box = unite(box, grow(tree, half ? first + lower : first, half ? count - lower : lower,
-                                  count <= SW_GROUP));
+            box = sw_box_unite(box, grow(tree, half ? first + lower : first,
+                                         half ? count - lower : lower, count <= SW_GROUP));
             sum = (sw_point){sum.x + child->mass * child->x, sum.y + child->mass * child->y};
         }
     }

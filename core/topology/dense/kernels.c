@@ -1,7 +1,7 @@
-#include "core/topology/kernels.h"
+#include "core/topology/dense/kernels.h"
 
 #include "core/alloc.h"
-#include "core/topology/dense.h"
+#include "core/topology/dense/dense.h"
 
 #include <float.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "core/topology/dense.h"
+#include "core/topology/dense/dense.h"
 
 #include <string.h>
 

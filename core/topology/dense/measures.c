@@ -1,7 +1,7 @@
-#include "core/topology/measures.h"
+#include "core/topology/dense/measures.h"
 
 #include "core/alloc.h"
-#include "core/topology/dense.h"
+#include "core/topology/dense/dense.h"
 
 #include <float.h>
 
