@@ -1,5 +1,6 @@
 storage_sources = []
 storage_needs = [core, jansson, xxhash]
+subdir('text')
 subdir('formats')
 subdir('names')
 subdir('index')

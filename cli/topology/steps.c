@@ -1,6 +1,6 @@
 #include "cli/topology/steps.h"
 
-#include "storage/formats/text/cell.h"
+#include "storage/text/cell.h"
 #include "storage/topology/output.h"
 
 #include <stdlib.h>

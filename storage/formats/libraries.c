@@ -1,8 +1,8 @@
 #include "storage/formats/libraries.h"
 
-#include "storage/formats/text/cell.h"
 #include "storage/names/gmt.h"
 #include "storage/names/sets.h"
+#include "storage/text/cell.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "storage/formats/reading.h"
 
 #include "core/alloc.h"
-#include "storage/formats/text/cell.h"
+#include "storage/text/cell.h"
 
 #include <math.h>
 

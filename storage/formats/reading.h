@@ -3,8 +3,8 @@
 #pragma once
 
 #include "storage/formats/network.h"
-#include "storage/formats/text/source.h"
 #include "storage/names/catalog.h"
+#include "storage/text/source.h"
 
 #define SW_MAX_EDGES 200000000u
 

@@ -1,7 +1,7 @@
 #include "storage/learning/matrix_file.h"
 
-#include "storage/formats/text/table.h"
 #include "storage/names/catalog.h"
+#include "storage/text/table.h"
 #include "storage/topology/npy.h"
 
 /* The table writer puts an apostrophe before what a spreadsheet would take for a formula. */

@@ -1,7 +1,7 @@
 #include "storage/names/catalog.h"
 
 #include "core/alloc.h"
-#include "storage/formats/text/cell.h"
+#include "storage/text/cell.h"
 
 #include <stdlib.h>
 #include <string.h>

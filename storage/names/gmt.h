@@ -1,8 +1,8 @@
 /* Gene sets as GMT: a name, a description and the members on each line, separated by tabs. */
 #pragma once
 
-#include "storage/formats/text/source.h"
 #include "storage/names/list.h"
+#include "storage/text/source.h"
 
 #define SW_MAX_SETS 100000
 

@@ -1,6 +1,6 @@
 #include "storage/topology/pair_list.h"
 
-#include "storage/formats/text/table.h"
+#include "storage/text/sample.h"
 #include "storage/topology/roll.h"
 
 enum { HEADER_ROWS = 4 };

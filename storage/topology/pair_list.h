@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/topology/layers.h"
-#include "storage/formats/text/source.h"
 #include "storage/names/list.h"
+#include "storage/text/source.h"
 
 #define SW_MAX_PAIRS 100000000u
 

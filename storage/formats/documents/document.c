@@ -1,7 +1,7 @@
 #include "storage/formats/documents/document.h"
 
-#include "storage/formats/text/cell.h"
 #include "storage/names/spelling.h"
+#include "storage/text/cell.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
  */
 #include "storage/formats/identifiers/identifiers.h"
 
-#include "storage/formats/text/table.h"
 #include "storage/names/spelling.h"
+#include "storage/text/sample.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "storage/formats/reading.h"
-#include "storage/formats/text/table.h"
+#include "storage/text/sample.h"
 
 enum { SW_COLUMN_A, SW_COLUMN_B, SW_COLUMN_WEIGHT, SW_COLUMN_OWN, SW_MAX_COLUMNS = 20 };
 

@@ -1,6 +1,6 @@
 #include "storage/names/gmt.h"
 
-#include "storage/formats/text/table.h"
+#include "storage/text/sample.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* The parts of sw_list_parse: finding a text's shape, and reading it as names or as a table. */
 #pragma once
 
-#include "storage/formats/text/table.h"
 #include "storage/names/list.h"
+#include "storage/text/sample.h"
 
 #define SW_MAX_COLUMNS_TRIED 64
 

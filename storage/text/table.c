@@ -1,4 +1,4 @@
-#include "storage/formats/text/table.h"
+#include "storage/text/table.h"
 
 #include <string.h>
 

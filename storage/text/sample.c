@@ -1,5 +1,4 @@
-/* Finds a table's delimiter, width and decimal mark from its first rows. */
-#include "storage/formats/text/table.h"
+#include "storage/text/sample.h"
 
 #include <string.h>
 

@@ -1,11 +1,10 @@
 /* Delimited text as rows of fields: the one splitter for networks, identifiers, sets and lists. */
 #pragma once
 
-#include "storage/formats/text/cell.h"
-#include "storage/formats/text/source.h"
+#include "storage/text/cell.h"
+#include "storage/text/source.h"
 
 #define SW_MAX_FIELDS 1000000
-#define SW_MAX_TITLE_ROWS 20
 
 /* Fields are trimmed and unquoted. Empty fields at the end are not counted. */
 typedef struct {
@@ -58,51 +57,3 @@ bool sw_table_next(sw_table *table);
 
 /* Whether the rows ended without a failure; otherwise passes it on. */
 bool sw_table_finish(sw_table *table, GError **error);
-
-/* The first rows of a source, from which a reader learns how the rest is laid out. */
-typedef struct {
-    char delimiter;
-    bool decimal_comma;
-    GPtrArray *rows; /* sw_row, without comments */
-    GPtrArray *top; /* sw_row: where a header may be, which is the first rows and the comments among
-                       them */
-    size_t comments;  /* how many of `top` come before the first row */
-    size_t width;     /* the commonest count of fields */
-    char *title;      /* from a leading "# title: TEXT"; may be NULL */
-    char *first_line; /* the first row as it was written; "" if there is none */
-    bool has_tabs;
-} sw_sample;
-
-/* Looks ahead without reading. A `delimiter` of 0 is found from the text. Faults are left for the
- * reader to meet. */
-sw_sample *sw_sample_take(const sw_source *whole, char delimiter);
-
-void sw_sample_free(sw_sample *sample);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(sw_sample, sw_sample_free)
-
-static inline const sw_row *sw_sample_row(const sw_sample *sample, size_t i)
-{
-    return sample->rows->pdata[i];
-}
-
-static inline const sw_row *sw_sample_top(const sw_sample *sample, size_t i)
-{
-    return sample->top->pdata[i];
-}
-
-/* The place in `rows` of the first row below a line. */
-size_t sw_sample_row_after(const sw_sample *sample, size_t line);
-
-/* Whether the rows below a header begin with R's row numbers, which get no heading. */
-bool sw_sample_is_shifted(const sw_sample *sample, const sw_row *header);
-
-/* The share of numbers among a column's cells that are not missing, from row `first` on. It is
- * -1 if all are missing. */
-double sw_sample_numbers(const sw_sample *sample, size_t first, int column);
-
-/* Whether a column holds anything written as an amount, such as 0.5, "1,200" or 85%. */
-bool sw_sample_has_quantities(const sw_sample *sample, size_t first, int column);
-
-/* Whether a column's decimal mark is a comma. Where its own cells leave that open, as 1,234 does,
- * the rest of the table decides. */
-bool sw_sample_decimal_comma(const sw_sample *sample, int column);

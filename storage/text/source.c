@@ -1,6 +1,6 @@
-#include "storage/formats/text/source.h"
+#include "storage/text/source.h"
 
-#include "storage/formats/text/unpack.h"
+#include "storage/text/unpack.h"
 
 #include <string.h>
 

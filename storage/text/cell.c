@@ -1,4 +1,4 @@
-#include "storage/formats/text/cell.h"
+#include "storage/text/cell.h"
 
 #include <string.h>
 
