@@ -68,6 +68,7 @@ typedef struct {
     void (*add_source)(const void *source, double scale, void *b);
     const void *source;
     void *b[2];
+    sw_ball *ball; /* of a panel of floats, or NULL */
 } recurrence;
 
 /* Leaves the result in b[0]. */
@@ -77,7 +78,11 @@ static bool run(const sw_series *s, const recurrence *r, const sw_control *contr
     for (size_t k = s->sweeps; k-- > 0;) {
         if (k % 16 == 15 && !sw_control_check(control, error))
             return false;
-        r->sweep(&s->a, k ? 2 : 1, r->b[(k + 1) % 2], r->b[k % 2]);
+        /* An edge of the ball costs several of a whole sweep's. */
+        if (r->ball && 2 * r->ball->ends < s->a.graph->edge_count)
+            SW_VECTOR(sw_sweep_ball)(&s->a, k ? 2 : 1, r->b[(k + 1) % 2], r->b[k % 2], r->ball);
+        else
+            r->sweep(&s->a, k ? 2 : 1, r->b[(k + 1) % 2], r->b[k % 2]);
         r->add_source(r->source, s->coefficient[k], r->b[k % 2]);
     }
     return true;
@@ -103,7 +108,7 @@ bool sw_series_column(const sw_system *system, double *x, const sw_control *cont
     if (!coefficient || !b)
         return false;
     sw_series series = {system, system->a, false, sweeps, coefficient};
-    recurrence r = {SW_VECTOR(sw_sweep_column), add_column, &(column){x, n}, {b, b + n}};
+    recurrence r = {SW_VECTOR(sw_sweep_column), add_column, &(column){x, n}, {b, b + n}, NULL};
     if (!run(&series, &r, control, error))
         return false;
     memcpy(x, b, n * sizeof *x);
@@ -186,6 +191,14 @@ bool sw_series_panel(const sw_series *series, const sw_pulse *pulses, size_t cou
     r.b[1] = series->single ? scratch : wide + n * SW_LANES;
     memset(panel, 0, n * SW_LANES * sizeof *panel);
     memset(scratch, 0, sw_series_scratch_bytes(series));
+    g_autofree uint32_t *nodes = sw_new(uint32_t, n, error);
+    g_autofree bool *inside = sw_new0(bool, n, error);
+    if (!nodes || !inside)
+        return false;
+    sw_ball ball = {nodes, inside, 0, 0};
+    for (size_t i = 0; i < count; i++)
+        sw_ball_add(&ball, series->a.graph, pulses[i].node);
+    r.ball = series->single ? &ball : NULL;
     if (!run(series, &r, control, error))
         return false;
     /* No entry of S is negative; one that comes out so is the series' error. */

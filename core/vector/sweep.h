@@ -16,3 +16,23 @@ typedef void sw_sweep(const sw_operator *a, double factor, const void *x, void *
 SW_VECTOR_DECLARE(void, sw_sweep_column, const sw_operator *, double, const void *, void *);
 SW_VECTOR_DECLARE(void, sw_sweep_doubles, const sw_operator *, double, const void *, void *);
 SW_VECTOR_DECLARE(void, sw_sweep_floats, const sw_operator *, double, const void *, void *);
+
+/* The nodes within some hops of a panel's pulses, outside which its buffers are 0. */
+typedef struct {
+    uint32_t *nodes;
+    bool *inside;       /* for each node */
+    size_t count, ends; /* of the nodes, and of their edges */
+} sw_ball;
+
+static inline void sw_ball_add(sw_ball *ball, const sw_graph *graph, uint32_t node)
+{
+    if (ball->inside[node])
+        return;
+    ball->inside[node] = true;
+    ball->nodes[ball->count++] = node;
+    ball->ends += sw_graph_degree(graph, node);
+}
+
+/* sw_sweep_floats in the time of the ball's edges alone. The ball grows by one hop. */
+SW_VECTOR_DECLARE(void, sw_sweep_ball, const sw_operator *a, double factor, const float *x,
+                  float *out, sw_ball *ball);

@@ -177,6 +177,8 @@ bool sw_index_verify(const sw_index *index, const sw_control *control, GError **
 void sw_index_warm(const sw_index *index, size_t *budget_bytes, const sw_control *control)
 {
     const sw_stored *stored = &index->kernels[0].stored;
+    if (sw_store_bytes(index->store) <= *budget_bytes)
+        sw_store_preload(index->store, control);
     const sw_part parts[] = {SW_PART_SUMS, SW_PART_CONTRIBUTORS, SW_PART_ROWS};
     for (size_t i = 0; i < G_N_ELEMENTS(parts) - !stored->dense; i++) {
         int power =

@@ -5,6 +5,8 @@
 #include "core/rows/select.h"
 #include "storage/index/layout.h"
 
+#include <string.h>
+
 enum { POWERS = 3, CHECKED_ROWS = 16 };
 
 /* One thread's panel of rows, and what it selects from them. Lists of powers start at -1. */
@@ -13,6 +15,12 @@ typedef struct {
     sw_cell *cells;
     sw_item rows[SW_LANES], top[SW_LANES], contributors[POWERS][SW_LANES];
 } batch;
+
+/* The contributors of one power, until they fill a record. */
+typedef struct {
+    sw_item items[SW_CONTRIBUTORS_PER_RECORD];
+    sw_cell cells[SW_CONTRIBUTORS_PER_RECORD][SW_CONTRIBUTORS];
+} waiting;
 
 typedef struct {
     sw_writer *writer;
@@ -27,6 +35,7 @@ typedef struct {
     float *diagonal;
     double *sums; /* a running row of sums for each power */
     uint32_t degree_class;
+    waiting *waiting; /* for each power */
 } job;
 
 static void clear_job(job *j)
@@ -38,6 +47,7 @@ static void clear_job(job *j)
     g_free(j->batches);
     g_free(j->diagonal);
     g_free(j->sums);
+    g_free(j->waiting);
     sw_solver_free(j->solver);
     sw_system_free(j->system);
 }
@@ -113,6 +123,16 @@ static bool add_to_sums(job *j, const sw_kernel_row *rows, size_t count, GError 
     return true;
 }
 
+static bool add_contributors(const job *j, int power, size_t node, sw_item list, GError **error)
+{
+    waiting *w = &j->waiting[power + 1];
+    size_t at = node % SW_CONTRIBUTORS_PER_RECORD;
+    w->items[at] = (sw_item){memcpy(w->cells[at], list.data, list.bytes), list.bytes};
+    bool complete = at + 1 == SW_CONTRIBUTORS_PER_RECORD || node + 1 == j->graph->node_count;
+    return !complete || put(j, SW_PART_CONTRIBUTORS, power, node / SW_CONTRIBUTORS_PER_RECORD,
+                            w->items, at + 1, error);
+}
+
 static bool write_panel(void *data, size_t panel, int worker, GError **error)
 {
     job *j = data;
@@ -127,8 +147,10 @@ static bool write_panel(void *data, size_t panel, int worker, GError **error)
         (j->plan->top_k && !put(j, SW_PART_TOP, 0, panel, b->top, count, error)))
         return false;
     for (int power = -j->reach; power <= j->reach; power++)
-        if (!put(j, SW_PART_CONTRIBUTORS, power, panel, b->contributors[power + 1], count, error))
-            return false;
+        for (size_t lane = 0; lane < count; lane++)
+            if (!add_contributors(j, power, rows[lane].node, b->contributors[power + 1][lane],
+                                  error))
+                return false;
     return true;
 }
 
@@ -150,7 +172,8 @@ json_t *sw_kernel_write(sw_writer *writer, const sw_graph *graph, const sw_plan 
                      .batches = g_new0(batch, (size_t)control->threads)};
     j.diagonal = sw_new0(float, stride, error);
     j.sums = sw_new0(double, 2 * stride * POWERS, error);
-    if (j.diagonal && j.sums)
+    j.waiting = sw_new(waiting, POWERS, error);
+    if (j.diagonal && j.sums && j.waiting)
         j.system = sw_system_new(graph, kernel, error);
     if (j.system)
         j.solver = sw_solver_new(j.system, plan->method, graph->node_count, control, error);

@@ -14,6 +14,9 @@
 /* A hop row for each node, SW_HOPS_BATCH to a record. */
 #define SW_SECTION_PAIRS "pairs"
 
+/* A query reads small lists from all over, so many lie together. */
+#define SW_CONTRIBUTORS_PER_RECORD ((size_t)1024)
+
 typedef struct {
     char name[48];
     size_t item_count, per_record;
@@ -26,6 +29,8 @@ static inline sw_layout sw_layout_of(const sw_graph *graph, size_t kernel, sw_pa
     sw_layout layout = {"", graph->node_count, SW_LANES};
     if (part == SW_PART_DIAGONAL || part == SW_PART_SUMS)
         layout = (sw_layout){"", part == SW_PART_SUMS ? graph->class_count : 1, 1};
+    if (part == SW_PART_CONTRIBUTORS)
+        layout.per_record = SW_CONTRIBUTORS_PER_RECORD;
     g_snprintf(layout.name, sizeof layout.name, "kernel%zu/%s%+d", kernel, names[part], power);
     return layout;
 }

@@ -9,6 +9,11 @@
 #include <string.h>
 #include <xxhash.h>
 
+/* The same hashes, with the widest vectors of the processor. */
+#if defined(__x86_64__) && __has_include(<xxh_x86dispatch.h>)
+#include <xxh_x86dispatch.h>
+#endif
+
 #define SW_PAGE_HEADER_BYTES ((size_t)16) /* of LMDB, before a record */
 
 typedef struct {

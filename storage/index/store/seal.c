@@ -1,12 +1,13 @@
 #include "storage/index/store/seal.h"
 
 #include "core/alloc.h"
+#include "storage/index/store/record.h"
 
 #include <errno.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <xxhash.h>
 
 /* The last bytes of the file. The extents stand before it. */
 typedef struct {
@@ -18,7 +19,7 @@ typedef struct {
 } footer;
 
 static const char MAGIC[8] = {'S', 'E', 'E', 'D', 'W', 'A', 'L', 'K'};
-enum { CHUNK_BYTES = 256 << 10 };
+enum { PAGE_BYTES = 4096, CHUNK_BYTES = 256 << 10, PART_BYTES = 8 << 20 };
 
 static bool read_at(int fd, void *buffer, size_t bytes, uint64_t offset, GError **error)
 {
@@ -28,22 +29,18 @@ static bool read_at(int fd, void *buffer, size_t bytes, uint64_t offset, GError 
     return (size_t)got == bytes || sw_fail(error, SW_ERROR_CORRUPT, "the index is truncated");
 }
 
-/* Each chunk's hash seeds the next. */
-static bool hash_extents(int fd, const sw_extent *extents, size_t count, const sw_control *control,
-                         uint64_t *hash, GError **error)
+bool sw_seal_sum_pages(int fd, const sw_extent *extents, size_t count, uint64_t *sum,
+                       GError **error)
 {
     g_autofree char *buffer = g_malloc(CHUNK_BYTES);
-    *hash = 0;
     for (const sw_extent *e = extents; e < extents + count; e++) {
-        for (uint64_t done = 0; done < e->bytes;) {
-            size_t bytes = MIN(CHUNK_BYTES, e->bytes - done);
-            if (!read_at(fd, buffer, bytes, e->offset + done, error) ||
-                (control && !sw_control_check(control, error)))
+        for (uint64_t at = e->offset, end = at + e->bytes; at < end; at += CHUNK_BYTES) {
+            size_t bytes = MIN(CHUNK_BYTES, end - at);
+            if (!read_at(fd, buffer, bytes, at, error))
                 return false;
-            *hash = XXH3_64bits_withSeed(buffer, bytes, *hash);
-            done += bytes;
-            if (control)
-                sw_control_report(control, "checking", (double)done / (double)e->bytes);
+            for (size_t page = 0; page < bytes; page += PAGE_BYTES)
+                *sum +=
+                    XXH3_64bits_withSeed(buffer + page, MIN(PAGE_BYTES, bytes - page), at + page);
         }
     }
     return true;
@@ -66,16 +63,23 @@ static bool write_at(int fd, const char *data, size_t bytes, uint64_t offset, GE
     return true;
 }
 
-bool sw_seal_write(int fd, uint64_t file_bytes, const sw_extent *structure, size_t count,
-                   GError **error)
+bool sw_seal_write(int fd, uint64_t file_bytes, const sw_extent *records, size_t count,
+                   uint64_t record_sum, GError **error)
 {
-    footer f = {.content_bytes = file_bytes, .extent_count = count, .version = SW_FORMAT_VERSION};
+    footer f = {.content_bytes = file_bytes, .version = SW_FORMAT_VERSION};
     memcpy(f.magic, MAGIC, sizeof MAGIC);
-    if (!hash_extents(fd, &(sw_extent){0, file_bytes}, 1, NULL, &f.content_hash, error) ||
-        !hash_extents(fd, structure, count, NULL, &f.structure_hash, error))
+    g_autofree sw_extent *structure = g_new(sw_extent, count + 1);
+    for (uint64_t i = 0, at = 0; i <= count; i++) {
+        sw_extent next = i < count ? records[i] : (sw_extent){file_bytes, 0};
+        if (next.offset > at)
+            structure[f.extent_count++] = (sw_extent){at, next.offset - at};
+        at = next.offset + next.bytes;
+    }
+    if (!sw_seal_sum_pages(fd, structure, f.extent_count, &f.structure_hash, error))
         return false;
+    f.content_hash = record_sum + f.structure_hash;
     f.seal_hash = hash_seal(&f, structure);
-    size_t bytes = count * sizeof *structure;
+    size_t bytes = f.extent_count * sizeof *structure;
     return write_at(fd, (const char *)structure, bytes, file_bytes, error) &&
            write_at(fd, (const char *)&f, sizeof f, file_bytes + bytes, error);
 }
@@ -104,7 +108,7 @@ static bool read_footer(int fd, footer *f, GError **error)
                        "the index has format %" G_GUINT64_FORMAT " and this Seedwalk reads format "
                        "%d; use a newer Seedwalk, or build it again",
                        f->version, SW_FORMAT_VERSION);
-    if (f->extent_count > size / 4096 ||
+    if (f->extent_count > size / PAGE_BYTES ||
         f->content_bytes != size - sizeof *f - f->extent_count * sizeof(sw_extent))
         return sw_fail(error, SW_ERROR_CORRUPT,
                        "the index is damaged: its size is wrong; copy or build it again");
@@ -121,7 +125,7 @@ bool sw_seal_check(int fd, uint64_t *checksum, GError **error)
         return false;
     uint64_t hash = 0;
     bool sealed = hash_seal(&f, extents) == f.seal_hash;
-    if (sealed && !hash_extents(fd, extents, f.extent_count, NULL, &hash, error))
+    if (sealed && !sw_seal_sum_pages(fd, extents, f.extent_count, &hash, error))
         return false;
     *checksum = f.content_hash;
     return (sealed && hash == f.structure_hash) ||
@@ -130,14 +134,32 @@ bool sw_seal_check(int fd, uint64_t *checksum, GError **error)
                "the index is damaged: its structure fails its checksum; copy or build it again");
 }
 
+typedef struct {
+    int fd;
+    uint64_t bytes;
+    atomic_uint_least64_t sum;
+} verification;
+
+static bool sum_part(void *data, size_t part, G_GNUC_UNUSED int worker, GError **error)
+{
+    verification *v = data;
+    uint64_t offset = part * PART_BYTES, sum = 0;
+    bool read = sw_seal_sum_pages(v->fd, &(sw_extent){offset, MIN(PART_BYTES, v->bytes - offset)},
+                                  1, &sum, error);
+    v->sum += sum;
+    return read;
+}
+
 bool sw_seal_verify(int fd, const sw_control *control, GError **error)
 {
     footer f = {0};
-    uint64_t hash;
-    if (!read_footer(fd, &f, error) ||
-        !hash_extents(fd, &(sw_extent){0, f.content_bytes}, 1, control, &hash, error))
+    if (!read_footer(fd, &f, error))
         return false;
-    return hash == f.content_hash ||
-           sw_fail(error, SW_ERROR_CORRUPT,
-                   "the index is damaged: its content fails its checksum; copy or build it again");
+    verification v = {fd, f.content_bytes, 0};
+    sw_loop loop = {"checking", (v.bytes + PART_BYTES - 1) / PART_BYTES, sum_part, NULL, &v};
+    return sw_control_run(control, &loop, error) &&
+           (v.sum == f.content_hash ||
+            sw_fail(
+                error, SW_ERROR_CORRUPT,
+                "the index is damaged: its content fails its checksum; copy or build it again"));
 }

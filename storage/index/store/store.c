@@ -7,8 +7,12 @@
 #include <fcntl.h>
 #include <lmdb.h>
 #include <stdatomic.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+/* Items of this size are read from the disk alone, and smaller ones with their neighbours. */
+enum { LARGE_ITEM_BYTES = 4096, PRELOAD_STEP_BYTES = 8 << 20 };
 
 struct sw_store {
     int fd;
@@ -93,6 +97,18 @@ bool sw_store_verify(const sw_store *store, const sw_control *control, GError **
     return sw_seal_verify(store->fd, control, error);
 }
 
+void sw_store_preload(const sw_store *store, const sw_control *control)
+{
+    char *map = mmap(NULL, store->bytes, PROT_READ, MAP_SHARED, store->fd, 0);
+    if (map == MAP_FAILED)
+        return;
+    madvise(map, store->bytes, MADV_HUGEPAGE);
+    for (size_t at = 0; at < store->bytes && sw_control_check(control, NULL);
+         at += PRELOAD_STEP_BYTES)
+        madvise(map + at, MIN(PRELOAD_STEP_BYTES, store->bytes - at), MADV_POPULATE_READ);
+    munmap(map, store->bytes);
+}
+
 sw_section *sw_store_section(sw_store *store, const char *name, size_t item_count,
                              size_t per_record)
 {
@@ -103,6 +119,13 @@ sw_section *sw_store_section(sw_store *store, const char *name, size_t item_coun
     section->per_record = per_record;
     g_ptr_array_add(store->sections, section);
     return section;
+}
+
+/* A page fault would read far more than these bytes. */
+static void fetch(const void *data, size_t bytes)
+{
+    size_t into_page = (uintptr_t)data % (size_t)getpagesize();
+    madvise((char *)data - into_page, into_page + bytes, MADV_WILLNEED);
 }
 
 static const sw_record_entry *find_and_check(const sw_section *section, size_t item)
@@ -119,9 +142,14 @@ static const sw_record_entry *find_and_check(const sw_section *section, size_t i
         return NULL;
     const sw_record_entry *entry = (const void *)((const char *)record.mv_data + at);
     size_t room = record.mv_size - at;
+    bool large = record.mv_size / section->per_record >= LARGE_ITEM_BYTES;
+    if (large)
+        fetch(entry, sizeof *entry);
     if (entry->offset > room || entry->bytes > room - entry->offset)
         return NULL;
     const char *data = (const char *)entry + entry->offset;
+    if (large)
+        fetch(data, entry->bytes);
     bool sound = (uintptr_t)data % 64 == 0 &&
                  entry->hash == sw_record_hash(section->name, item, data, entry->bytes);
     return sound ? entry : NULL;

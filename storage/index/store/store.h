@@ -20,6 +20,9 @@ uint64_t sw_store_bytes(const sw_store *store);
 
 bool sw_store_verify(const sw_store *store, const sw_control *control, GError **error);
 
+/* Asks for the whole file in the page cache, in huge pages where the file system has them. */
+void sw_store_preload(const sw_store *store, const sw_control *control);
+
 /* A handle that lives as long as the store. Call this only before the store is shared. */
 sw_section *sw_store_section(sw_store *store, const char *name, size_t item_count,
                              size_t per_record);

@@ -15,6 +15,9 @@
 /* LMDB keeps a transaction in memory, so this much is written at a time. */
 enum { COMMIT_BYTES = 4 << 20 };
 
+/* How much of the file's end stays in the page cache. */
+enum { WINDOW_BYTES = 16 * COMMIT_BYTES };
+
 struct sw_writer {
     char *path, *partial_path;
     int fd; /* holds the lock; -1 once the partial file is not ours */
@@ -22,6 +25,9 @@ struct sw_writer {
     MDB_txn *txn;
     MDB_dbi dbi;
     size_t page_bytes, pending_bytes, flushed_bytes;
+    GArray *records; /* the extent of each */
+    size_t summed;   /* how many of them are in: */
+    uint64_t page_sum;
     gint64 microseconds;
 };
 
@@ -67,6 +73,7 @@ sw_writer *sw_writer_new(const char *path, GError **error)
 {
     g_autoptr(sw_writer) w = g_new0(sw_writer, 1);
     w->fd = -1;
+    w->records = g_array_new(FALSE, FALSE, sizeof(sw_extent));
     w->path = g_strdup(path);
     w->partial_path = g_strconcat(path, ".partial", NULL);
     if (!may_replace(path, error) || !claim(w, error))
@@ -74,7 +81,8 @@ sw_writer *sw_writer_new(const char *path, GError **error)
     MDB_stat status;
     int code = mdb_env_create(&w->env);
     if (!code)
-        code = mdb_env_open(w->env, w->partial_path, MDB_NOSUBDIR | MDB_NOSYNC | MDB_NOLOCK, 0666);
+        code = mdb_env_open(w->env, w->partial_path,
+                            MDB_NOSUBDIR | MDB_NOSYNC | MDB_NOLOCK | MDB_NORDAHEAD, 0666);
     if (!code)
         code = mdb_env_stat(w->env, &status);
     if (code) {
@@ -95,6 +103,7 @@ void sw_writer_free(sw_writer *w)
         unlink(w->partial_path);
         close(w->fd);
     }
+    g_array_unref(w->records);
     g_free(w->path);
     g_free(w->partial_path);
     g_free(w);
@@ -114,29 +123,46 @@ static size_t used_bytes(const sw_writer *w)
     return (info.me_last_pgno + 1) * w->page_bytes;
 }
 
-/* The disk is set to work at once, so that it writes while the next rows are computed. */
-static int commit(sw_writer *w)
+/* The disk is set to work at once, so that it writes while the next rows are computed. What it has
+ * written leaves the page cache: a build then reuses a little memory, and evicts no served index.
+ */
+static void write_behind(sw_writer *w)
 {
-    int code = w->txn ? mdb_txn_commit(g_steal_pointer(&w->txn)) : 0;
-    size_t end = used_bytes(w) / COMMIT_BYTES * COMMIT_BYTES;
-    if (!code && end > w->flushed_bytes)
-        sync_file_range(w->fd, (off_t)w->flushed_bytes, (off_t)(end - w->flushed_bytes),
-                        SYNC_FILE_RANGE_WRITE);
-    w->flushed_bytes = end;
-    w->pending_bytes = 0;
-    return code;
+    int fd =
+        -1; /* LMDB's: a failure is told once for each descriptor, and ours is synced at the end */
+    mdb_env_get_fd(w->env, &fd);
+    for (size_t end = used_bytes(w); w->flushed_bytes + COMMIT_BYTES <= end;
+         w->flushed_bytes += COMMIT_BYTES) {
+        off_t at = (off_t)w->flushed_bytes, old = at - WINDOW_BYTES;
+        sync_file_range(fd, at, COMMIT_BYTES, SYNC_FILE_RANGE_WRITE);
+        if (old >= 0) {
+            sync_file_range(fd, old, COMMIT_BYTES, SYNC_FILE_RANGE_WAIT_BEFORE);
+            posix_fadvise(fd, old, COMMIT_BYTES, POSIX_FADV_DONTNEED);
+        }
+    }
 }
 
-/* Makes sure of a transaction with room for `bytes` more. The map only grows between two. */
-static int make_room(sw_writer *w, size_t bytes)
+static bool commit(sw_writer *w, GError **error)
 {
-    int code = w->pending_bytes + bytes > COMMIT_BYTES ? commit(w) : 0;
-    w->pending_bytes += bytes;
-    if (code || w->txn)
-        return code;
+    int code = w->txn ? mdb_txn_commit(g_steal_pointer(&w->txn)) : 0;
+    if (code)
+        return fail(w, code, error);
+    const sw_extent *fresh = (const sw_extent *)w->records->data + w->summed;
+    if (!sw_seal_sum_pages(w->fd, fresh, w->records->len - w->summed, &w->page_sum, error))
+        return false;
+    w->summed = w->records->len;
+    w->pending_bytes = 0;
+    write_behind(w);
+    return true;
+}
+
+/* Begins a transaction with room for `bytes` and more. The map only grows between two. */
+static int begin(sw_writer *w, size_t bytes)
+{
     MDB_envinfo info;
     mdb_env_info(w->env, &info);
     size_t needed = used_bytes(w) + bytes + (size_t)4 * COMMIT_BYTES;
+    int code = 0;
     if (needed > info.me_mapsize)
         code = mdb_env_set_mapsize(w->env, (needed + needed / 8) / COMMIT_BYTES * COMMIT_BYTES);
     if (!code)
@@ -159,13 +185,20 @@ bool sw_writer_put(sw_writer *w, const char *section, size_t record, size_t per_
         bytes = align(bytes, 64) + items[i].bytes;
     sw_record_key key = sw_record_key_of(section, record);
     MDB_val value = {align(bytes, w->page_bytes), NULL};
-    int code = make_room(w, value.mv_size);
+    if (w->txn && w->pending_bytes + value.mv_size > COMMIT_BYTES && !commit(w, error))
+        return false;
+    w->pending_bytes += value.mv_size;
+    int code = w->txn ? 0 : begin(w, value.mv_size);
     if (!code)
         code = mdb_put(w->txn, w->dbi, &(MDB_val){key.bytes, key.text}, &value,
                        MDB_RESERVE | MDB_NOOVERWRITE);
     if (code)
         return fail(w, code, error);
     char *out = value.mv_data;
+    const size_t *header =
+        (const void *)(out - SW_PAGE_HEADER_BYTES); /* starts with its page's number */
+    sw_extent extent = {*header * w->page_bytes, value.mv_size + SW_PAGE_HEADER_BYTES};
+    g_array_append_val(w->records, extent);
     for (size_t i = 0; i < count; i++) {
         size_t at = align(end, 64);
         memset(out + end, 0, at - end);
@@ -188,52 +221,19 @@ static int compare_extents(const void *left, const void *right)
     return (a->offset > b->offset) - (a->offset < b->offset);
 }
 
-/* Finds the gaps between the records. A record's page header starts with its page number. */
-static int find_structure(sw_writer *w, GArray *structure)
-{
-    MDB_cursor *cursor = NULL;
-    MDB_val key, value;
-    const char *map = NULL;
-    g_autoptr(GArray) records = g_array_new(FALSE, FALSE, sizeof(sw_extent));
-    int code = mdb_txn_begin(w->env, NULL, MDB_RDONLY, &w->txn);
-    if (!code)
-        code = mdb_cursor_open(w->txn, w->dbi, &cursor);
-    while (!code && !(code = mdb_cursor_get(cursor, &key, &value, MDB_NEXT))) {
-        const char *page = (const char *)value.mv_data - SW_PAGE_HEADER_BYTES;
-        if (!map)
-            map = page - *(const size_t *)(const void *)page * w->page_bytes;
-        sw_extent extent = {(uint64_t)(page - map), value.mv_size + SW_PAGE_HEADER_BYTES};
-        g_array_append_val(records, extent);
-    }
-    mdb_cursor_close(cursor);
-    sw_extent last = {used_bytes(w), 0};
-    g_array_sort(g_array_append_val(records, last), compare_extents);
-    for (uint64_t i = 0, at = 0; i < records->len; i++) {
-        sw_extent record = g_array_index(records, sw_extent, i), gap = {at, record.offset - at};
-        if (gap.bytes)
-            g_array_append_val(structure, gap);
-        at = record.offset + record.bytes;
-    }
-    return code == MDB_NOTFOUND ? 0 : code;
-}
-
 const char *sw_writer_seal(sw_writer *w, GError **error)
 {
-    g_autoptr(GArray) structure = g_array_new(FALSE, FALSE, sizeof(sw_extent));
-    int code = commit(w);
-    if (!code)
-        code = find_structure(w, structure);
+    if (!commit(w, error))
+        return NULL;
     size_t bytes = used_bytes(w);
-    mdb_txn_abort(g_steal_pointer(&w->txn));
     mdb_env_close(g_steal_pointer(&w->env));
-    if (!code &&
-        ftruncate(w->fd, (off_t)bytes) != 0) /* LMDB may not have written a freed last page */
-        code = errno;
-    if (code) {
-        fail(w, code, error);
+    if (ftruncate(w->fd, (off_t)bytes) != 0) { /* LMDB may not have written a freed last page */
+        fail(w, errno, error);
         return NULL;
     }
-    if (!sw_seal_write(w->fd, bytes, (const sw_extent *)structure->data, structure->len, error)) {
+    g_array_sort(w->records, compare_extents);
+    if (!sw_seal_write(w->fd, bytes, (const sw_extent *)w->records->data, w->records->len,
+                       w->page_sum, error)) {
         g_prefix_error(error, "cannot write %s: ", w->path);
         return NULL;
     }
