@@ -25,8 +25,19 @@ subdir('server')
 subdir('cli')
 
 subdir('tests/sanitizers')
-seedwalk = executable('seedwalk', cli_sources, dependencies: [server, sanitizer_support],
-  install: true)
+
+# A distribution's build links every library, so that its tools can see what the binary needs.
+sonames = []
+if get_option('buildtype') != 'plain'
+  cli_sources += files('cli/late.c')
+  foreach library : ['archive', 'cholmod', 'lapacke', 'microhttpd', 'openblas']
+    file = run_command(cc.cmd_array(), '-print-file-name=lib@0@.so'.format(library), check: true)
+    header = run_command('objdump', '-p', file.stdout().strip(), check: true)
+    sonames += '-DSW_SONAME_@0@="@1@"'.format(library, header.stdout().split('SONAME')[1].split()[0])
+  endforeach
+endif
+seedwalk = executable('seedwalk', cli_sources, c_args: sonames,
+  dependencies: [server, sanitizer_support], install: true)
 
 subdir('deploy')
 subdir('tests')
