@@ -116,10 +116,13 @@ export const openTab = (page: Page, name: string) => page.getByRole("tab", { nam
 export const rowNames = async (page: Page) =>
   (await page.locator("tbody th").allTextContents()).map((text) => text.replace(/, [^,]*$/, ""));
 
+export const scrollTable = (page: Page) =>
+  page.locator(".scroller").evaluate((box) => box.scrollTo(0, box.scrollHeight));
+
 /** The figure's genes by name, once no reply is awaited. */
 export async function drawn(page: Page) {
   await page.locator("[aria-busy=false] .graph canvas").first().waitFor();
-  return page.locator(".graph").evaluate((container) => {
+  return page.locator(".graph > div").evaluate((container) => {
     const { cy } = (container as unknown as { _cyreg: { cy: Core } })._cyreg;
     const genes = cy.nodes(".gene").map((node) => ({
       name: node.id(),

@@ -10,6 +10,7 @@ import {
   namesWhere,
   openTab,
   REPAIR,
+  scrollTable,
   serve,
   show,
   test,
@@ -118,7 +119,9 @@ test("a dropped results table is filtered, colours the nodes, and fits in a link
   await page.getByLabel("Genes to list").selectOption("all");
   const { results } = await ask(page, "query", { ...fields, include: "all", limit: 250 });
   await expect
-    .poll(() => zs(page))
+    .poll(() => scrollTable(page).then(async () => (await zs(page)).slice(0, 250)), {
+      intervals: [20],
+    })
     .toEqual(
       results.map(({ z }: { z: number }) => z.toFixed(1).replace("-0.0", "0.0").replace("-", "−")),
     );

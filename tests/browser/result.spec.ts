@@ -10,6 +10,7 @@ import {
   openTab,
   REPAIR,
   rowNames,
+  scrollTable,
   show,
   test,
 } from "./fixtures";
@@ -68,6 +69,47 @@ test("a gene chosen in the figure or the table is marked in both, and explained"
     "One of your genes",
   );
   expect(namesWhere(await drawn(page), ({ chosen }) => chosen)).toEqual(["BRCA2"]);
+});
+
+test("edges and labels are painted at their genes, through a zoom and a drag", async ({ page }) => {
+  /** How opaque the layer under the genes, or over them, is around a point. */
+  const inkAt = (layer: "first" | "last", at: { x: number; y: number }) =>
+    page.locator(`.graph > canvas:${layer}-child`).evaluate((canvas, { x, y }) => {
+      const pen = new OffscreenCanvas(5, 5).getContext("2d") as OffscreenCanvasRenderingContext2D;
+      pen.drawImage(canvas as HTMLCanvasElement, Math.round(2 - x), Math.round(2 - y));
+      return Math.max(...pen.getImageData(0, 0, 5, 5).data.filter((_, i) => i % 4 === 3));
+    }, at);
+  async function expectPainted() {
+    const genes = Object.values(await drawn(page)).map(({ onScreen }) => onScreen);
+    const [a, b] = genes as [(typeof genes)[0], (typeof genes)[0]];
+    const middle = { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 };
+    await expect.poll(() => inkAt("first", middle)).toBeGreaterThan(50);
+    await expect.poll(() => inkAt("last", { x: a.x, y: a.y + 24 })).toBe(255);
+    return middle;
+  }
+  await show(page, "BRCA1 BRCA2", { max_nodes: "2" });
+  await expectPainted();
+  await button(page, "Zoom in").click();
+  const before = await expectPainted();
+
+  const { x, y } = (await drawn(page)).BRCA1?.onScreen ?? before;
+  await page.locator(".graph").hover({ position: { x, y: y + 30 } }); // by its label
+  await page.mouse.down();
+  await page.locator(".graph").hover({ position: { x: x + 50, y: y + 100 } });
+  await page.locator(".graph").hover({ position: { x: x + 150, y: y + 200 } });
+  await page.mouse.up();
+  await expect(button(page, "Rearrange")).toBeEnabled();
+  await expectPainted();
+  expect(await inkAt("first", before)).toBe(0);
+});
+
+test("a long table grows as it is scrolled", async ({ page }) => {
+  await show(page, REPAIR, { rows: "all" });
+  await button(page, /^Show more of 534/).waitFor();
+  await expect(async () => {
+    await scrollTable(page);
+    expect(await page.locator("tbody tr").count()).toBe(534);
+  }).toPass({ intervals: [20] });
 });
 
 test("the slider adds and removes genes, and moves none", async ({ page }) => {

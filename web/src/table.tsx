@@ -26,7 +26,8 @@ type Props<Row> = {
   children?: ComponentChildren;
 };
 
-const PAGE = 250;
+/** Rows at first. More follow as the end is scrolled to. */
+const PAGE = 60;
 
 function sorted<Row>(rows: Row[], { value }: Column<Row>, sign: number): Row[] {
   const collator = new Intl.Collator("en", { numeric: true });
@@ -76,6 +77,11 @@ export function Table<Row>({ of, rows, columns, isChosen, onChoose, ...rest }: P
     setOrder({ name, sign: name === order.name ? -order.sign : text || smallFirst ? 1 : -1 });
     scroller.current?.scrollTo(0, 0);
   }
+  function extendNearEnd() {
+    const { scrollTop, clientHeight, scrollHeight } = scroller.current as HTMLElement;
+    if (found.length > limit && scrollTop + 1.5 * clientHeight > scrollHeight)
+      setLimit(limit + PAGE);
+  }
   const direction = order.sign > 0 ? "ascending" : "descending";
   const cell = ({ show, value, text }: Column<Row>, row: Row) =>
     show?.(row) ?? (text ? value(row) : number(value(row) as number | null));
@@ -92,7 +98,7 @@ export function Table<Row>({ of, rows, columns, isChosen, onChoose, ...rest }: P
         />
         {rest.children}
       </div>
-      <div class="scroller" ref={scroller}>
+      <div class="scroller" ref={scroller} onScroll={extendNearEnd}>
         <table aria-label={of}>
           <thead>
             <tr>

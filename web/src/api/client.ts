@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { sentence } from "../format";
 import type { Replies } from "./replies";
 
@@ -52,8 +52,9 @@ export function useRemote<T>(path: string | null, shared?: Fields, own?: Fields)
   const [attempt, setAttempt] = useState(0);
   const [last, setLast] = useState<{ data?: T; failure?: Failure; key?: unknown[] }>({});
   const key = [path, shared, JSON.stringify(own), attempt];
-  useEffect(() => {
-    if (path === null) return setLast({});
+  // A plain effect would hold the request back for a frame, which is longer than the server takes.
+  useLayoutEffect(() => {
+    if (path === null) return last.key && setLast({});
     const control = new AbortController();
     send(path, (shared || own) && { ...shared, ...own }, control.signal)
       .then((response) => response.json())

@@ -1,13 +1,17 @@
-import cytoscape, { type Core } from "cytoscape";
-import { useLayoutEffect, useRef } from "preact/hooks";
-import { edgeId, elementsOf, STYLE } from "./elements";
+import cytoscape, { type Core, type ElementDefinition } from "cytoscape";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { ground, labels } from "./drawings";
+import { edgeId, edgeOf, nodeOf, STYLE } from "./elements";
+import { Layer } from "./layer";
 import { Legend } from "./legend";
-import type { Scene } from "./scene";
+import { lineNear, type Scene, touches } from "./scene";
 
 const PADDING = 10;
 const LARGEST_FIT = 1.4;
 const ZOOM_STEP = 1.4;
 const PAN_STEP = 60;
+/** How many pixels from an edge still choose it. */
+const REACH = { mouse: 8, touch: 24 };
 const ARROWS: Record<string, [number, number]> = {
   ArrowLeft: [1, 0],
   ArrowRight: [-1, 0],
@@ -27,13 +31,13 @@ type Props = {
   onMove: (gene: string, x: number, y: number) => void;
 };
 
-/** Brings the graph in line with the scene, touching only what differs. */
-function update(cy: Core, scene: Scene) {
-  const wanted = new Map(elementsOf(scene).map((element) => [element.data.id, element]));
+/** Brings the nodes or the edges in line with `elements`, touching only what differs. */
+function update(cy: Core, group: "node" | "edge", elements: ElementDefinition[]) {
+  const wanted = new Map(elements.map((element) => [element.data.id, element]));
   cy.batch(() => {
-    cy.remove(cy.elements().filter((old) => !wanted.has(old.id()) || old.is(".island, .caption")));
-    for (const old of cy.elements().toArray()) {
-      const { data, position } = wanted.get(old.id()) as cytoscape.ElementDefinition;
+    cy.remove(cy.$(group).filter((old) => !wanted.has(old.id())));
+    for (const old of cy.$(group).toArray()) {
+      const { data, position } = wanted.get(old.id()) as ElementDefinition;
       if (Object.entries(data).some(([name, value]) => old.data(name) !== value)) old.data(data);
       if (position && old.isNode()) old.position(position);
       wanted.delete(old.id());
@@ -46,6 +50,10 @@ export function Canvas(props: Props) {
   const { scene, selected, paths } = props;
   const container = useRef<HTMLDivElement>(null);
   const core = useRef<Core>(undefined);
+  const under = useRef<HTMLCanvasElement>(null);
+  const over = useRef<HTMLCanvasElement>(null);
+  const layers = useRef<{ ground: Layer; labels: Layer }>(undefined);
+  const [dragged, setDragged] = useState<string>();
   const latest = useRef(props);
   latest.current = props;
   /** The whole figure is kept in sight until the user zooms or pans. */
@@ -84,14 +92,22 @@ export function Canvas(props: Props) {
       boxSelectionEnabled: false,
     });
     core.current = cy;
-    cy.on("tap", ({ target }) => {
-      if (target === cy) latest.current.onSelect([]);
-      else if (target.isNode()) latest.current.onSelect([target.id()]);
-      else latest.current.onSelect([target.source().id(), target.target().id()]);
+    layers.current = {
+      ground: new Layer(cy, under.current as HTMLCanvasElement),
+      labels: new Layer(cy, over.current as HTMLCanvasElement),
+    };
+    cy.on("tap", ({ target, position, originalEvent }) => {
+      if (target !== cy && target.isNode()) return latest.current.onSelect([target.id()]);
+      const reach = REACH["touches" in originalEvent ? "touch" : "mouse"] / cy.zoom();
+      const line = lineNear(latest.current.scene.lines, position, reach);
+      latest.current.onSelect(line ? [line.source.id, line.target.id] : []);
     });
-    cy.on("dragfree", ".gene", ({ target }) =>
-      latest.current.onMove(target.id(), target.position("x"), target.position("y")),
-    );
+    cy.on("drag", ".gene", ({ target }) => setDragged(target.addClass("dragged").id()));
+    cy.on("dragfree", ".gene", ({ target }) => {
+      setDragged(undefined);
+      target.removeClass("dragged");
+      latest.current.onMove(target.id(), target.position("x"), target.position("y"));
+    });
     cy.on("mouseover mouseout", ".gene", ({ type }) =>
       container.current?.classList.toggle("pointing", type === "mouseover"),
     );
@@ -107,20 +123,36 @@ export function Canvas(props: Props) {
   }, [props.arrangement]);
 
   useLayoutEffect(() => {
-    update(core.current as Core, scene);
+    const cy = core.current as Core;
+    update(cy, "node", scene.marks.map(nodeOf));
     if (!roaming.current) fit();
   }, [scene]);
 
+  useLayoutEffect(() => layers.current?.ground.show(ground(scene, dragged)), [scene, dragged]);
+
+  useLayoutEffect(
+    () => layers.current?.labels.show(labels(scene, selected, dragged)),
+    [scene, selected, dragged],
+  );
+
   useLayoutEffect(() => {
     const cy = core.current as Core;
-    const steps = [selected, ...paths].flatMap((run) =>
+    const runs = [selected, ...paths];
+    const passed = new Set(runs.flat());
+    const steps = runs.flatMap((run) =>
       run.slice(1).map((gene, i) => edgeId(gene, run[i] as string)),
     );
+    const lifted = scene.lines.filter(
+      (line) =>
+        touches(line, dragged) ||
+        (passed.has(line.source.id) && steps.includes(edgeId(line.source.id, line.target.id))),
+    );
+    update(cy, "edge", lifted.map(edgeOf));
     cy.batch(() => {
       cy.$(".chosen").removeClass("chosen");
       for (const id of [...selected, ...steps]) cy.getElementById(id).addClass("chosen");
     });
-  }, [scene, selected, paths]);
+  }, [scene, selected, paths, dragged]);
 
   useLayoutEffect(() => {
     const cy = core.current as Core;
@@ -133,11 +165,14 @@ export function Canvas(props: Props) {
   return (
     <>
       <div
-        ref={container}
         class="graph"
         role="img"
         aria-label={`Network of ${scene.marks.length} genes and ${scene.lines.length} interactions. The table lists its genes.`}
-      />
+      >
+        <canvas ref={under} />
+        <div ref={container} />
+        <canvas ref={over} />
+      </div>
       <div class="row foot">
         <Legend keys={scene.keys} />
         <div class="zoom" role="toolbar" aria-label="Zoom; arrow keys pan" onKeyDown={onKeyDown}>

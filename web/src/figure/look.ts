@@ -14,6 +14,7 @@ export const EDGE = "#5f7385";
 export const ISLAND = "#f0f3f6";
 export const ISLAND_RIM = 10;
 export const HALO = "#f4f6f8";
+export const HALO_WIDTH = 3;
 const RING = "#b0186f";
 
 export type Glyph = {
@@ -33,12 +34,17 @@ export const GLYPHS: Record<Role, Glyph> = {
 
 export const RINGED = { stroke: RING, strokeWidth: 3 };
 
-const ruler = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
+export const fontOf = (style: "normal" | "bold" | "italic") => `${style} ${LABEL_SIZE}px ${FONT}`;
 
-export function textWidth(text: string, bold = false): number {
-  ruler.font = `${bold ? "bold " : ""}${LABEL_SIZE}px ${FONT}`;
-  return Math.ceil(ruler.measureText(text).width);
+function rulerOf(style: "normal" | "bold") {
+  const ruler = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
+  ruler.font = fontOf(style);
+  return ruler;
 }
+const rulers = { normal: rulerOf("normal"), bold: rulerOf("bold") };
+
+export const textWidth = (text: string, bold = false) =>
+  Math.ceil(rulers[bold ? "bold" : "normal"].measureText(text).width);
 
 /** Breaks text between words into lines that are at most `width` wide, where it can. */
 export function wrap(text: string, width: number): string[] {

@@ -2,7 +2,7 @@
 import { render } from "preact";
 import { drawKey, KEY_HEIGHT, Shape } from "./legend";
 import * as look from "./look";
-import type { Scene } from "./scene";
+import { captionRows, labelY, type Mark, type Scene } from "./scene";
 
 const MARGIN = 16;
 const KEY_GAP = 20;
@@ -14,19 +14,17 @@ const MOST_PIXELS = 16e6;
 const NOT_XML = /[^\t\n\r\x20-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 
 function Network({ islands, lines, captions, marks }: Scene) {
-  const label = ({ x, y, size, bold }: Scene["marks"][number]) => ({
-    x,
-    y: y + size / 2 + look.LABEL_SIZE,
-    "font-weight": bold ? "bold" : undefined,
+  const label = (mark: Mark) => ({
+    x: mark.x,
+    y: labelY(mark),
+    "font-weight": mark.bold ? "bold" : undefined,
   });
   const titles = () =>
-    captions.map(({ x, y, lines }) =>
-      lines.map((line, i) => (
-        <text key={i} x={x} y={y + 4 + (i - (lines.length - 1) / 2) * look.LINE_HEIGHT}>
-          {line}
-        </text>
-      )),
-    );
+    captions.flatMap(captionRows).map(({ text, x, y }, i) => (
+      <text key={i} x={x} y={y}>
+        {text}
+      </text>
+    ));
   return (
     <>
       <g id="modules" fill={look.ISLAND} stroke={look.ISLAND} stroke-linejoin="round">
@@ -53,7 +51,7 @@ function Network({ islands, lines, captions, marks }: Scene) {
         id="halos"
         text-anchor="middle"
         stroke={look.HALO}
-        stroke-width={3}
+        stroke-width={look.HALO_WIDTH}
         stroke-linejoin="round"
         fill={look.HALO}
       >

@@ -1,15 +1,24 @@
 /** A figure as plain data, which the canvas and the SVG both draw. */
 import type { Parameters, Role, Subnetwork } from "../api/replies";
 import { number, percent } from "../format";
-import { neighboursIn, type Places } from "../layout/arrange";
+import type { Places } from "../layout/arrange";
 import { type Box, bounds, hull, type Point } from "../layout/plane";
-import { GLYPHS, type Glyph, INK, ISLAND_RIM, MUTED, RINGED } from "./look";
+import {
+  GLYPHS,
+  type Glyph,
+  INK,
+  ISLAND_RIM,
+  LABEL_SIZE,
+  LINE_HEIGHT,
+  MUTED,
+  RINGED,
+} from "./look";
 import { captionLines, GLYPH_OFFSET, LEAST_ISLAND, labelOf } from "./places";
 import { colourAt, type Span, sizeAt, spanOf, type Values } from "./scales";
 
-type Mark = Glyph &
+export type Mark = Glyph &
   Point & { id: string; label: string; bold: boolean; ink: string; faded: boolean };
-type Line = { source: Mark; target: Mark; width: number; opacity: number };
+export type Line = { source: Mark; target: Mark; width: number; opacity: number };
 export type Key = { label: string; glyph: Glyph } | { label: string; span: Span; size?: boolean };
 export type Highlight = { label: string; genes: Set<string> };
 type Paint = { colour?: Values; size?: Values; highlight?: Highlight };
@@ -22,6 +31,31 @@ export type Scene = {
   keys: Key[];
   frame: Box;
 };
+
+/** The baseline of a gene's label. */
+export const labelY = ({ y, size }: Mark) => y + size / 2 + LABEL_SIZE;
+
+/** Each line of a caption, with the middle of its baseline. */
+export const captionRows = ({ x, y, lines }: Scene["captions"][number]) =>
+  lines.map((text, i) => ({ text, x, y: y + 4 + (i - (lines.length - 1) / 2) * LINE_HEIGHT }));
+
+export const touches = ({ source, target }: Line, gene?: string) =>
+  source.id === gene || target.id === gene;
+
+/** The nearest of the lines that pass within `reach` of a point. */
+export function lineNear(lines: Line[], { x, y }: Point, reach: number): Line | undefined {
+  let nearest: Line | undefined;
+  let least = reach;
+  for (const line of lines) {
+    const { source, target } = line;
+    const [dx, dy] = [target.x - source.x, target.y - source.y];
+    const along = ((x - source.x) * dx + (y - source.y) * dy) / (dx * dx + dy * dy);
+    const part = Math.max(0, Math.min(1, along));
+    const distance = Math.hypot(source.x + part * dx - x, source.y + part * dy - y);
+    if (distance < least) [nearest, least] = [line, distance];
+  }
+  return nearest;
+}
 
 export const criterion = (parameters: Parameters) =>
   parameters.null === "paper"
@@ -92,16 +126,22 @@ export function compose(graph: Subnetwork, places: Places, paint: Paint): Scene 
 
   // Edges are fainter where they crowd, and between islands.
   const strength = 1.3 * Math.min(1, (400 / graph.edges.length) ** 0.25);
-  const neighbours = neighboursIn(graph.edges);
+  const ends = new Map(
+    [...marks].map(([id, mark]) => [id, { mark, module: places.get(id)?.module, degree: 0 }]),
+  );
+  const endOf = (gene: string) => ends.get(gene) as NonNullable<ReturnType<typeof ends.get>>;
+  for (const { source, target } of graph.edges) {
+    endOf(source).degree++;
+    endOf(target).degree++;
+  }
   const lines = graph.edges.map((edge) => {
-    const [source, target] = [marks.get(edge.source) as Mark, marks.get(edge.target) as Mark];
-    const within = places.get(edge.source)?.module === places.get(edge.target)?.module;
-    const crowd = Math.min(neighbours(edge.source).length, neighbours(edge.target).length);
+    const from = endOf(edge.source);
+    const to = endOf(edge.target);
     const opacity =
-      Math.min(0.7, strength / crowd ** 0.6) *
-      (within ? 1 : 0.7) *
-      (source.faded || target.faded ? 0.4 : 1);
-    return { source, target, width: 0.5 + 0.6 * edge.weight, opacity };
+      Math.min(0.7, strength / Math.min(from.degree, to.degree) ** 0.6) *
+      (from.module === to.module ? 1 : 0.7) *
+      (from.mark.faded || to.mark.faded ? 0.4 : 1);
+    return { source: from.mark, target: to.mark, width: 0.5 + 0.6 * edge.weight, opacity };
   });
 
   const keys = roleKeys(graph, paint.colour !== undefined);

@@ -1,6 +1,17 @@
 /** Places boxes, each a node with its label, so that none overlaps another and each module is an
  * island. The same input always gives the same places. */
-import { type Box, bounds, centroid, hull, Plane, type Point, type Size } from "./plane";
+import {
+  append,
+  type Box,
+  bounds,
+  boxOf,
+  centroid,
+  hull,
+  Plane,
+  type Point,
+  type Size,
+  spiral,
+} from "./plane";
 import { stressLayout } from "./stress";
 
 /** A node, or the caption of a module. */
@@ -10,7 +21,9 @@ type Place = Item & Point;
 export type Places = Map<string, Place>;
 
 const EVENNESS = 0.8;
-const SHIFTS_TRIED = 300;
+const SHIFT_STEP = 12;
+/** After the first shift that finds room. */
+const SHIFTS_TRIED = 1000;
 const MOST_TUCKED = 6;
 const POST = 16;
 const MIRRORS = [
@@ -24,21 +37,24 @@ type Neighbours = (id: string) => string[];
 
 export function neighboursIn(links: Link[]): Neighbours {
   const lists = new Map<string, string[]>();
-  const add = (from: string, to: string) => lists.get(from)?.push(to) ?? lists.set(from, [to]);
   for (const { source, target } of links) {
-    add(source, target);
-    add(target, source);
+    append(lists, source, target);
+    append(lists, target, source);
   }
   return (id) => lists.get(id) ?? [];
 }
 
-const length = ({ x, y }: Point) => Math.sqrt(x * x + y * y);
+const norm = (x: number, y: number) => Math.sqrt(x * x + y * y);
+const length = ({ x, y }: Point) => norm(x, y);
+/** The length of what covers two lengths whose centres are `apart`. */
+const span = (a: number, b: number, apart: number) => Math.max(a, b, (a + b) / 2 + Math.abs(apart));
 
 /** One module's nodes about the origin, on `spread` times the area of their boxes. */
 function island(items: Item[], neighbours: Neighbours, spread: number): Place[] {
   const index = new Map(items.map(({ id }, i) => [id, i]));
+  const inside = ({ id }: Item) => neighbours(id).map((other) => index.get(other) ?? -1);
   const points = stressLayout(
-    items.map(({ id }) => neighbours(id).flatMap((other) => index.get(other) ?? [])),
+    items.map((item) => new Int32Array(inside(item).filter((i) => i >= 0))),
   );
   // Each node keeps its direction, and goes most of the way to where it would be in an evenly
   // filled disc: cores open up and tails come in.
@@ -49,10 +65,10 @@ function island(items: Item[], neighbours: Neighbours, spread: number): Place[] 
   const rim = Math.sqrt(items.reduce((sum, item) => sum + areaOf(item), 0) / Math.PI);
   const reach = Math.max(...points.map(length)) || 1;
   const plane = new Plane();
-  let inside = 0;
+  let filled = 0;
   return outwards.map(({ item, point }) => {
-    const even = Math.sqrt((inside + areaOf(item) / 2) / Math.PI);
-    inside += areaOf(item);
+    const even = Math.sqrt((filled + areaOf(item) / 2) / Math.PI);
+    filled += areaOf(item);
     const scale = (EVENNESS * even) / (length(point) || 1) + ((1 - EVENNESS) * rim) / reach;
     const [x, y] = [Math.round(point.x * scale * 1.1), Math.round((point.y * scale) / 1.1)];
     return plane.settle({ ...item, x, y });
@@ -65,7 +81,7 @@ function fenced(boxes: Box[]): Box[] {
   const posts = corners.flatMap((from, i) => {
     const to = corners[(i + 1) % corners.length] as Point;
     const [dx, dy] = [to.x - from.x, to.y - from.y];
-    const steps = Math.ceil(length({ x: dx, y: dy }) / POST);
+    const steps = Math.ceil(norm(dx, dy) / POST);
     return Array.from({ length: steps }, (_, step) => ({
       x: from.x + (dx * step) / steps,
       y: from.y + (dy * step) / steps,
@@ -73,7 +89,7 @@ function fenced(boxes: Box[]): Box[] {
       height: 1,
     }));
   });
-  return [...boxes, ...posts];
+  return [...posts, ...boxes.map(boxOf)];
 }
 
 /** An island's four mirror images, each under its caption. */
@@ -85,7 +101,31 @@ function mirrorImages(nodes: Place[], caption: Item | undefined): Place[][] {
   });
 }
 
-/** The image, moved to free ground, that keeps the figure smallest and its own edges shortest. */
+/** What an image costs at a shift: the size of the figure, the shift, and the mean length of the
+ * image's edges to what is placed. `least` is a quick bound on that from below. */
+function costOf(image: Place[], placed: Places, neighbours: Neighbours, aspect: number) {
+  const [taken, own] = [bounds([...placed.values()]), bounds(image)];
+  const ties: Point[] = [];
+  for (const from of image)
+    for (const other of neighbours(from.id)) {
+      const to = placed.get(other);
+      if (to) ties.push({ x: from.x - to.x, y: from.y - to.y });
+    }
+  const middle = centroid(ties);
+  function ofFrame(x: number, y: number) {
+    const width = span(taken.width, own.width, own.x + x - taken.x);
+    const height = span(taken.height, own.height, own.y + y - taken.y);
+    return 3 * Math.max(width / aspect, height) + norm(x / aspect, y);
+  }
+  return {
+    least: (x: number, y: number) =>
+      ofFrame(x, y) + (ties.length > 0 ? norm(middle.x + x, middle.y + y) : 0),
+    exact: (x: number, y: number) =>
+      ties.reduce((sum, tie) => sum + norm(tie.x + x, tie.y + y) / ties.length, ofFrame(x, y)),
+  };
+}
+
+/** The cheapest of the images, moved to free ground near the origin. */
 function moor(
   images: Place[][],
   plane: Plane,
@@ -93,28 +133,24 @@ function moor(
   neighbours: Neighbours,
   aspect: number,
 ): Place[] {
-  let best = { cost: Infinity, image: [] as Place[], shift: { x: 0, y: 0 } };
-  const taken = bounds([...placed.values()]);
-  for (const image of images) {
-    const own = bounds(image);
-    const ties = image.flatMap((from) =>
-      neighbours(from.id).flatMap((other) => {
-        const to = placed.get(other);
-        return to ? [{ x: from.x - to.x, y: from.y - to.y }] : [];
-      }),
-    );
-    const room = plane.room(fenced(image), 24, aspect);
-    for (let tried = 0; tried < SHIFTS_TRIED; tried++) {
-      const shift = room.next().value;
-      const frame = bounds([taken, { ...own, x: own.x + shift.x, y: own.y + shift.y }]);
-      let cost = 3 * Math.max(frame.width / aspect, frame.height);
-      cost += length({ x: shift.x / aspect, y: shift.y });
-      for (const { x, y } of ties) cost += length({ x: x + shift.x, y: y + shift.y }) / ties.length;
-      if (cost < best.cost) best = { cost, image, shift };
+  const choices = images.map((image) => ({
+    image,
+    boxes: fenced(image),
+    ...costOf(image, placed, neighbours, aspect),
+  }));
+  let best = { cost: Infinity, image: [] as Place[], x: 0, y: 0 };
+  for (let i = 0, end = Infinity; i < end; i++) {
+    const x = Math.round(spiral(i).x * SHIFT_STEP * aspect);
+    const y = Math.round(spiral(i).y * SHIFT_STEP);
+    for (const { image, boxes, least, exact } of choices) {
+      if (least(x, y) >= best.cost || boxes.some((box) => plane.blocks(box, x, y))) continue;
+      const cost = exact(x, y);
+      if (cost < best.cost) best = { cost, image, x, y };
+      end = Math.min(end, i + SHIFTS_TRIED);
     }
   }
-  const { image, shift } = best;
-  return image.map((place) => ({ ...place, x: place.x + shift.x, y: place.y + shift.y }));
+  const { image, x, y } = best;
+  return image.map((place) => ({ ...place, x: place.x + x, y: place.y + y }));
 }
 
 /** Sets nodes without edges in centred rows under all that is placed. */
@@ -122,8 +158,8 @@ function shelve(items: Item[], placed: Places, aspect: number) {
   const above = bounds([...placed.values()]);
   const width = Math.max(...items.map((item) => item.width)) + 4;
   const height = Math.max(...items.map((item) => item.height)) + 4;
-  const span = Math.max(above.width, Math.sqrt(items.length * width * height * aspect));
-  const columns = Math.max(1, Math.floor(span / width));
+  const room = Math.max(above.width, Math.sqrt(items.length * width * height * aspect));
+  const columns = Math.max(1, Math.floor(room / width));
   items.forEach((item, i) => {
     const row = Math.floor(i / columns);
     const inRow = Math.min(columns, items.length - row * columns);
@@ -140,8 +176,7 @@ export function arrange(items: Item[], links: Link[], aspect: number): Places {
     .filter((item) => !item.caption)
     .sort((a, b) => degree(b) - degree(a) || (a.id < b.id ? -1 : 1));
   const modules = new Map<number | null, Item[]>();
-  for (const item of nodes.filter(degree))
-    modules.set(item.module, [...(modules.get(item.module) ?? []), item]);
+  for (const item of nodes.filter(degree)) append(modules, item.module, item);
 
   // A small network can afford air; a large one, or one on a phone, needs its labels big.
   const spread = Math.max(1.1, 3.4 - nodes.length / (aspect < 1 ? 15 : 45));
@@ -174,14 +209,13 @@ export function arrange(items: Item[], links: Link[], aspect: number): Places {
 /** Leaves the items that `kept` has where they are, and fits each of the others into the island
  * that has most of its neighbours. */
 export function extend(kept: Places, items: Item[], links: Link[]): Places {
+  const placed: Places = new Map();
+  for (const place of items.flatMap(({ id }) => kept.get(id) ?? [])) placed.set(place.id, place);
+  const waiting = new Set(items.filter(({ id }) => !placed.has(id)));
+  if (waiting.size === 0) return placed;
   const neighbours = neighboursIn(links);
   const plane = new Plane();
-  const placed: Places = new Map();
-  for (const place of items.flatMap(({ id }) => kept.get(id) ?? [])) {
-    plane.take(place);
-    placed.set(place.id, place);
-  }
-  const waiting = new Set(items.filter(({ id }) => !placed.has(id)));
+  for (const place of placed.values()) plane.take(place);
   const anchors = (item: Item) => neighbours(item.id).flatMap((id) => placed.get(id) ?? []);
   while (waiting.size > 0) {
     const rest = [...waiting];

@@ -4,18 +4,34 @@ export type Size = { width: number; height: number };
 export type Box = Point & Size;
 
 const CELL = 64;
+const COLUMN_STRIDE = 4096;
+/** A search for room takes longer steps once it is far from where it began. */
+const FINE_STEP = 3;
+const FINE_TURNS = 1500;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
+
+const turns: Point[] = [];
 
 /** The `i`th point of a sunflower spiral, whose neighbours are about 2 apart. */
 export function spiral(i: number): Point {
-  const radius = Math.sqrt(i);
-  return { x: radius * Math.cos(i * GOLDEN_ANGLE), y: radius * Math.sin(i * GOLDEN_ANGLE) };
+  for (let next = turns.length; next <= i; next++) {
+    const [radius, angle] = [Math.sqrt(next), next * GOLDEN_ANGLE];
+    turns.push({ x: radius * Math.cos(angle), y: radius * Math.sin(angle) });
+  }
+  return turns[i] as Point;
 }
 
 export function centroid(points: Point[]): Point {
   const mean = (axis: keyof Point) =>
     points.reduce((sum, point) => sum + point[axis], 0) / (points.length || 1);
   return { x: mean("x"), y: mean("y") };
+}
+
+/** The box alone. Hot loops are fastest on objects of one shape. */
+export const boxOf = ({ x, y, width, height }: Box): Box => ({ x, y, width, height });
+
+export function append<K, V>(lists: Map<K, V[]>, key: K, value: V) {
+  lists.get(key)?.push(value) ?? lists.set(key, [value]);
 }
 
 export function bounds(boxes: Box[]): Box {
@@ -32,67 +48,73 @@ export function bounds(boxes: Box[]): Box {
   };
 }
 
-/** Whether `visit` is true of any grid cell that the rectangle touches. */
-function someCell(x: number, y: number, size: Size, visit: (cell: number) => boolean): boolean {
-  const right = (x + size.width / 2) / CELL;
-  const bottom = (y + size.height / 2) / CELL;
-  for (let i = Math.floor((x - size.width / 2) / CELL); i <= right; i++)
-    for (let j = Math.floor((y - size.height / 2) / CELL); j <= bottom; j++)
-      if (visit(i * 4096 + j)) return true;
-  return false;
-}
+type Sides = { left: number; right: number; top: number; bottom: number };
 
 /** The ground that boxes have taken, and the search for room among them. */
 export class Plane {
-  private cells = new Map<number, Box[]>();
+  /** What touches each cell of a grid, by column × COLUMN_STRIDE + row. */
+  private cells = new Map<number, Sides[]>();
 
   /** Takes the box's ground, and `margin` around it. */
-  take(box: Box, margin = 0) {
-    const taken = { ...box, width: box.width + 2 * margin, height: box.height + 2 * margin };
-    someCell(box.x, box.y, taken, (cell) => {
-      this.cells.set(cell, [...(this.cells.get(cell) ?? []), taken]);
-      return false;
-    });
+  take({ x, y, width, height }: Box, margin = 0) {
+    const [left, right] = [x - width / 2 - margin, x + width / 2 + margin];
+    const [top, bottom] = [y - height / 2 - margin, y + height / 2 + margin];
+    const taken = { left, right, top, bottom };
+    for (let i = Math.floor(left / CELL); i <= right / CELL; i++)
+      for (let j = Math.floor(top / CELL); j <= bottom / CELL; j++)
+        append(this.cells, i * COLUMN_STRIDE + j, taken);
   }
 
-  private blocks(x: number, y: number, size: Size): boolean {
-    const meets = (other: Box) =>
-      2 * Math.abs(other.x - x) < other.width + size.width &&
-      2 * Math.abs(other.y - y) < other.height + size.height;
-    return someCell(x, y, size, (cell) => this.cells.get(cell)?.some(meets) ?? false);
-  }
-
-  /** Shifts that bring all the boxes onto free ground, about `step` apart and the shortest first. */
-  *room(boxes: Box[], step: number, aspect = 1): Generator<Point, never> {
-    for (let i = 0; ; i++) {
-      const turn = spiral(i);
-      const x = Math.round((turn.x * step * aspect) / 2);
-      const y = Math.round((turn.y * step) / 2);
-      if (!boxes.some((box) => this.blocks(box.x + x, box.y + y, box))) yield { x, y };
-    }
+  /** Whether a box, moved by (x, y), would be on taken ground. A layout asks this millions of
+   * times, mostly before the engine has optimised it, so it allocates nothing. */
+  blocks(box: Box, x: number, y: number): boolean {
+    const left = box.x + x - box.width / 2;
+    const top = box.y + y - box.height / 2;
+    const right = left + box.width;
+    const bottom = top + box.height;
+    for (let i = Math.floor(left / CELL); i <= right / CELL; i++)
+      for (let j = Math.floor(top / CELL); j <= bottom / CELL; j++) {
+        const cell = this.cells.get(i * COLUMN_STRIDE + j);
+        for (let k = 0; cell && k < cell.length; k++) {
+          const other = cell[k] as Sides;
+          if (other.left < right && left < other.right && other.top < bottom && top < other.bottom)
+            return true;
+        }
+      }
+    return false;
   }
 
   /** Puts the box on the free ground nearest to where it is. */
   settle<T extends Box>(box: T): T {
-    const shift = this.room([box], 6).next().value;
-    const settled = { ...box, x: box.x + shift.x, y: box.y + shift.y };
-    this.take(settled);
-    return settled;
+    const plain = boxOf(box);
+    for (let i = 0; ; i++) {
+      const step = FINE_STEP * Math.sqrt(Math.max(1, i / FINE_TURNS));
+      const x = Math.round(spiral(i).x * step);
+      const y = Math.round(spiral(i).y * step);
+      if (this.blocks(plain, x, y)) continue;
+      const settled = { ...box, x: box.x + x, y: box.y + y };
+      this.take(settled);
+      return settled;
+    }
   }
 }
 
 /** The corners of the convex hull of some boxes, by Andrew's monotone chain. */
 export function hull(boxes: Box[]): Point[] {
-  const corners = boxes
-    .flatMap(({ x, y, width, height }) =>
-      [-0.5, 0.5].flatMap((i) => [-0.5, 0.5].map((j) => ({ x: x + i * width, y: y + j * height }))),
-    )
-    .sort((a, b) => a.x - b.x || a.y - b.y);
+  const corners: Point[] = [];
+  for (const { x, y, width, height } of boxes)
+    for (const i of [-0.5, 0.5])
+      corners.push(
+        { x: x + i * width, y: y - height / 2 },
+        { x: x + i * width, y: y + height / 2 },
+      );
+  corners.sort((a, b) => a.x - b.x || a.y - b.y);
   const half = (points: Point[]) => {
     const chain: Point[] = [];
     for (const c of points) {
       while (chain.length > 1) {
-        const [a, b] = chain.slice(-2) as [Point, Point];
+        const a = chain[chain.length - 2] as Point;
+        const b = chain[chain.length - 1] as Point;
         if ((b.x - a.x) * (c.y - a.y) > (b.y - a.y) * (c.x - a.x)) break;
         chain.pop();
       }

@@ -3,42 +3,58 @@ import { centroid, type Point, spiral } from "./plane";
 const SWEEPS = 60;
 
 /** Hops from `start` to each node; nodes out of reach count as one further than the furthest. */
-function hops(neighbours: number[][], start: number): number[] {
-  const distance = neighbours.map((_, node): number => (node === start ? 0 : -1));
-  const queue = [start];
-  let furthest = 0;
-  for (const node of queue) {
-    furthest = distance[node] ?? 0;
-    for (const next of neighbours[node] ?? [])
-      if (distance[next] === -1) {
-        distance[next] = furthest + 1;
-        queue.push(next);
-      }
+function hops(neighbours: Int32Array[], start: number, queue: Int32Array): Int32Array {
+  const distance = new Int32Array(neighbours.length).fill(-1);
+  distance[start] = 0;
+  queue[0] = start;
+  let found = 1;
+  for (let i = 0; i < found && found < queue.length; i++) {
+    const node = queue[i] as number;
+    const around = neighbours[node] as Int32Array;
+    for (let k = 0; k < around.length; k++) {
+      const next = around[k] as number;
+      if (distance[next] !== -1) continue;
+      distance[next] = (distance[node] as number) + 1;
+      queue[found++] = next;
+    }
   }
-  return distance.map((d) => (d < 0 ? furthest + 1 : d));
+  const beyond = (distance[queue[found - 1] as number] as number) + 1;
+  return found === queue.length ? distance : distance.map((d) => (d < 0 ? beyond : d));
+}
+
+/** Moves node `i` to the mean of where each other node wants it, weighted by 1 / hops².
+ * `nearness` is 1 / hops, and 0 for the node itself. */
+function relax(xs: Float64Array, ys: Float64Array, i: number, nearness: Float64Array) {
+  const fromX = xs[i] as number;
+  const fromY = ys[i] as number;
+  let x = 0;
+  let y = 0;
+  let total = 0;
+  for (let j = 0; j < nearness.length; j++) {
+    const near = nearness[j] as number;
+    const dx = fromX - (xs[j] as number);
+    const dy = fromY - (ys[j] as number);
+    const push = near / (Math.sqrt(dx * dx + dy * dy) || 1);
+    x += near * near * (xs[j] as number) + push * dx;
+    y += near * near * (ys[j] as number) + push * dy;
+    total += near * near;
+  }
+  xs[i] = x / total;
+  ys[i] = y / total;
 }
 
 /** Points about the origin whose distances follow the graph's, by stress majorization. Nothing is
  * random: the start is a spiral in the order of the nodes. */
-export function stressLayout(neighbours: number[][]): Point[] {
-  const nodes = neighbours.map((_, i) => ({ ...spiral(i), hops: hops(neighbours, i) }));
-  for (let sweep = 0; sweep < SWEEPS && nodes.length > 1; sweep++)
-    for (const node of nodes) {
-      let [x, y, total, j] = [0, 0, 0, 0];
-      for (const other of nodes) {
-        const wanted = node.hops[j++];
-        if (!wanted) continue;
-        const dx = node.x - other.x;
-        const dy = node.y - other.y;
-        const stretch = wanted / (Math.sqrt(dx * dx + dy * dy) || 1);
-        const weight = 1 / (wanted * wanted);
-        x += weight * (other.x + dx * stretch);
-        y += weight * (other.y + dy * stretch);
-        total += weight;
-      }
-      node.x = x / total;
-      node.y = y / total;
-    }
-  const centre = centroid(nodes);
-  return nodes.map(({ x, y }) => ({ x: x - centre.x, y: y - centre.y }));
+export function stressLayout(neighbours: Int32Array[]): Point[] {
+  const queue = new Int32Array(neighbours.length);
+  const rows = neighbours.map((_, i) =>
+    new Float64Array(hops(neighbours, i, queue)).map((d) => d && 1 / d),
+  );
+  const xs = Float64Array.from(rows, (_, i) => spiral(i).x);
+  const ys = Float64Array.from(rows, (_, i) => spiral(i).y);
+  for (let sweep = 0; sweep < SWEEPS && rows.length > 1; sweep++)
+    for (let i = 0; i < rows.length; i++) relax(xs, ys, i, rows[i] as Float64Array);
+  const points = rows.map((_, i) => ({ x: xs[i] as number, y: ys[i] as number }));
+  const centre = centroid(points);
+  return points.map(({ x, y }) => ({ x: x - centre.x, y: y - centre.y }));
 }
