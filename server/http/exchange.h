@@ -4,8 +4,8 @@
 #include "server/api/api.h"
 #include "server/http/guard/access.h"
 #include "server/http/guard/lanes.h"
+#include "server/http/networks/roster.h"
 #include "server/http/observe/metrics.h"
-#include "server/http/roster.h"
 
 #define SW_HTTP_CLIENT_GONE 499 /* nginx's status for it */
 

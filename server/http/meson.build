@@ -1,7 +1,8 @@
 libdeflate = dependency('libdeflate')
 server_needs += [dependency('libmicrohttpd', version: '>= 0.9.75'), libdeflate]
 server_sources += files(
-  'decode.c', 'exchange.c', 'receive.c', 'roster.c', 'routes.c', 'server.c',
-  'guard/access.c', 'guard/connections.c', 'guard/lanes.c', 'guard/login.c',
-  'guard/served.c', 'guard/token.c',
-  'observe/log.c', 'observe/metrics.c')
+  'exchange.c', 'listener.c', 'receive.c', 'server.c',
+  'guard/access.c', 'guard/connections.c', 'guard/lanes.c', 'guard/login.c', 'guard/token.c',
+  'networks/roster.c', 'networks/served.c',
+  'observe/log.c', 'observe/metrics.c',
+  'routes/answers.c', 'routes/decode.c', 'routes/routes.c')

@@ -1,7 +1,7 @@
 #include "server/http/receive.h"
 
 #include "server/http/observe/log.h"
-#include "server/http/routes.h"
+#include "server/http/routes/routes.h"
 
 #include <netdb.h>
 

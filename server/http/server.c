@@ -1,12 +1,12 @@
 #include "core/alloc.h"
 #include "server/http/exchange.h"
+#include "server/http/listener.h"
 #include "server/http/observe/log.h"
 #include "server/http/receive.h"
 
 #include <errno.h>
 #include <glib-unix.h>
 #include <malloc.h>
-#include <netdb.h>
 #include <sys/resource.h>
 
 #define TICK_MS 100
@@ -14,55 +14,6 @@
 #define SURPLUS_CONNECTIONS 64 /* accepted past the limit, to be answered with a 503 */
 #define STACK_BYTES ((size_t)2 << 20)
 #define HEADER_BYTES ((size_t)128 << 10) /* a connection's buffer: address, headers and reads */
-
-typedef struct {
-    int socket;
-    bool loopback, everywhere;
-    char host[NI_MAXHOST], port[NI_MAXSERV];
-} listener;
-
-static bool is_loopback(const struct sockaddr *address)
-{
-    if (address->sa_family == AF_INET6)
-        return IN6_IS_ADDR_LOOPBACK(&((const struct sockaddr_in6 *)address)->sin6_addr);
-    return ntohl(((const struct sockaddr_in *)address)->sin_addr.s_addr) >> 24 == IN_LOOPBACKNET;
-}
-
-static bool listen_on(const sw_server_options *options, listener *l, GError **error)
-{
-    const char *host = options->host ? options->host : "127.0.0.1";
-    g_snprintf(l->port, sizeof l->port, "%d", options->port);
-    struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV}, *found;
-    int code = getaddrinfo(host, l->port, &hints, &found);
-    if (code != 0)
-        return sw_fail(error, SW_ERROR_USAGE, "--host %s: %s", host, gai_strerror(code));
-    l->loopback = is_loopback(found->ai_addr);
-    l->socket = socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    int on = 1;
-    socklen_t length = found->ai_addrlen;
-    bool ok = l->socket >= 0 &&
-              setsockopt(l->socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) == 0 &&
-              bind(l->socket, found->ai_addr, length) == 0 && listen(l->socket, SOMAXCONN) == 0 &&
-              getsockname(l->socket, found->ai_addr, &length) == 0;
-    if (ok)
-        getnameinfo(found->ai_addr, length, l->host, sizeof l->host, l->port, sizeof l->port,
-                    NI_NUMERICHOST | NI_NUMERICSERV);
-    else
-        sw_fail(error, SW_ERROR_IO, "cannot listen on %s port %d: %s; choose another %s", host,
-                options->port, g_strerror(errno), errno == EADDRNOTAVAIL ? "--host" : "--port");
-    freeaddrinfo(found);
-    l->everywhere = g_str_equal(l->host, "0.0.0.0") || g_str_equal(l->host, "::");
-    return ok;
-}
-
-static char *link_to(const listener *l, const sw_access *access)
-{
-    const char *host = l->everywhere ? "localhost" : l->host;
-    bool bracketed = strchr(host, ':');
-    return g_strconcat("http://", bracketed ? "[" : "", host, bracketed ? "]:" : ":", l->port,
-                       access->generated ? "/login#token=" : "/",
-                       access->generated ? access->token : "", NULL);
-}
 
 static void prepare_process(const sw_server_options *options)
 {
@@ -179,7 +130,7 @@ static void wait_for_requests(supervisor *s, double seconds)
     }
 }
 
-static void drain(supervisor *s, struct MHD_Daemon *daemon, const listener *l)
+static void drain(supervisor *s, struct MHD_Daemon *daemon, const sw_listener *l)
 {
     sw_service *service = s->service;
     service->draining = true;
@@ -192,7 +143,7 @@ static void drain(supervisor *s, struct MHD_Daemon *daemon, const listener *l)
     MHD_stop_daemon(daemon);
 }
 
-static bool serve(sw_service *service, const listener *l, void (*ready)(const char *link),
+static bool serve(sw_service *service, const sw_listener *l, void (*ready)(const char *link),
                   GError **error)
 {
     const sw_server_options *options = service->options;
@@ -225,7 +176,8 @@ static bool serve(sw_service *service, const listener *l, void (*ready)(const ch
     sw_log("info", "listening", "{ss ss si si sb}", "version", SW_VERSION, "host", l->host, "port",
            (int)g_ascii_strtoll(l->port, NULL, 10), "networks", (int)network_count(service),
            "needs_token", service->access->token != NULL);
-    g_autofree char *link = link_to(l, service->access);
+    g_autofree char *link =
+        sw_listener_link(l, service->access->generated ? service->access->token : NULL);
     ready(link);
     GThread *warmer = g_thread_try_new("warm", warm, service, NULL);
     while (s.stop_signals == 0)
@@ -246,23 +198,21 @@ bool sw_server_run(const sw_server_options *options, void (*ready)(const char *l
         sw_roster_new(options->paths, (size_t)options->cache_mb << 20, error);
     if (!roster)
         return false;
-    listener l = {.socket = -1};
-    g_autoptr(sw_access) access =
-        listen_on(options, &l, error) ? sw_access_new(options, l.loopback, error) : NULL;
-    bool ok = access != NULL;
-    if (ok) {
-        sw_service service = {.options = options,
-                              .access = access,
-                              .roster = roster,
-                              .connections = sw_connections_new(options),
-                              .metrics = sw_metrics_new()};
-        sw_lanes_init(&service.lanes, options);
-        ok = serve(&service, &l, ready, error);
-        sw_lanes_clear(&service.lanes);
-        sw_metrics_free(service.metrics);
-        sw_connections_free(service.connections);
-    }
-    if (l.socket >= 0)
-        close(l.socket);
+    g_auto(sw_listener) l = {.socket = -1};
+    if (!sw_listener_open(&l, options->host, options->port, error))
+        return false;
+    g_autoptr(sw_access) access = sw_access_new(options, l.loopback, error);
+    if (!access)
+        return false;
+    sw_service service = {.options = options,
+                          .access = access,
+                          .roster = roster,
+                          .connections = sw_connections_new(options),
+                          .metrics = sw_metrics_new()};
+    sw_lanes_init(&service.lanes, options);
+    bool ok = serve(&service, &l, ready, error);
+    sw_lanes_clear(&service.lanes);
+    sw_metrics_free(service.metrics);
+    sw_connections_free(service.connections);
     return ok;
 }

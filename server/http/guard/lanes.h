@@ -8,7 +8,7 @@
 
 #include "core/control.h"
 #include "server/http/guard/connections.h"
-#include "server/http/guard/served.h"
+#include "server/http/networks/served.h"
 
 #include <semaphore.h>
 

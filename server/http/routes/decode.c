@@ -1,4 +1,4 @@
-#include "server/http/decode.h"
+#include "server/http/routes/decode.h"
 
 #include "server/http/exchange.h"
 

@@ -1,4 +1,4 @@
-#include "server/http/guard/served.h"
+#include "server/http/networks/served.h"
 
 #include <errno.h>
 #include <fcntl.h>

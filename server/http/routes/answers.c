@@ -1,28 +1,17 @@
-#include "server/http/routes.h"
+#include "server/http/routes/answers.h"
 
 #include "server/api/openapi/openapi.h"
-#include "server/http/decode.h"
-#include "server/http/guard/login.h"
+#include "server/http/assets.h"
+#include "server/http/routes/decode.h"
 
 #include <xxhash.h>
 
-#define NETWORKS "/v1/networks"
 #define BODY_BYTES_PER_SECOND 20e6 /* the pace of decoding a body and resolving its names */
 #define FOUND_NODES 20
 #define MAX_FOUND_NODES 1000
 #define COOKIE_SECONDS (90 * 24 * 3600)
 
-enum { GET = 1, POST = 2 };
-
-struct sw_route {
-    const char *path;
-    const char *label;
-    int methods;
-    bool open; /* needs no token */
-    bool (*answer)(sw_exchange *x, GError **error);
-};
-
-static bool answer_health(sw_exchange *x, GError **error)
+bool sw_answer_health(sw_exchange *x, GError **error)
 {
     if (x->service->draining)
         return sw_fail(error, SW_ERROR_BUSY, "the server is stopping");
@@ -30,13 +19,13 @@ static bool answer_health(sw_exchange *x, GError **error)
     return true;
 }
 
-static bool answer_openapi(sw_exchange *x, G_GNUC_UNUSED GError **error)
+bool sw_answer_openapi(sw_exchange *x, G_GNUC_UNUSED GError **error)
 {
     sw_exchange_reply_json(x, sw_openapi_document());
     return true;
 }
 
-static bool answer_metrics(sw_exchange *x, G_GNUC_UNUSED GError **error)
+bool sw_answer_metrics(sw_exchange *x, G_GNUC_UNUSED GError **error)
 {
     sw_service *service = x->service;
     g_autoptr(GPtrArray) networks = sw_roster_list(service->roster);
@@ -62,7 +51,7 @@ static bool answer_metrics(sw_exchange *x, G_GNUC_UNUSED GError **error)
     return true;
 }
 
-static bool answer_asset(sw_exchange *x, G_GNUC_UNUSED GError **error)
+bool sw_answer_asset(sw_exchange *x, G_GNUC_UNUSED GError **error)
 {
     const sw_asset *asset = x->target;
     if (g_str_equal(asset->path, "/") && !sw_access_granted(x->service->access, x->http)) {
@@ -80,7 +69,7 @@ static bool answer_asset(sw_exchange *x, G_GNUC_UNUSED GError **error)
     return true;
 }
 
-static bool answer_login(sw_exchange *x, G_GNUC_UNUSED GError **error)
+bool sw_answer_login(sw_exchange *x, G_GNUC_UNUSED GError **error)
 {
     const sw_access *access = x->service->access;
     sw_exchange_reply(x, MHD_HTTP_NO_CONTENT, NULL, "", 0);
@@ -95,7 +84,7 @@ static bool answer_login(sw_exchange *x, G_GNUC_UNUSED GError **error)
     return true;
 }
 
-static bool answer_preflight(sw_exchange *x, G_GNUC_UNUSED GError **error)
+bool sw_answer_preflight(sw_exchange *x, G_GNUC_UNUSED GError **error)
 {
     sw_exchange_reply(x, MHD_HTTP_NO_CONTENT, NULL, "", 0);
     if (sw_access_shared_origin(x->service->access, x->http)) {
@@ -106,7 +95,7 @@ static bool answer_preflight(sw_exchange *x, G_GNUC_UNUSED GError **error)
     return true;
 }
 
-static bool answer_networks(sw_exchange *x, G_GNUC_UNUSED GError **error)
+bool sw_answer_networks(sw_exchange *x, G_GNUC_UNUSED GError **error)
 {
     g_autoptr(GPtrArray) list = sw_roster_list(x->service->roster);
     json_t *networks = json_array();
@@ -116,7 +105,7 @@ static bool answer_networks(sw_exchange *x, G_GNUC_UNUSED GError **error)
     return true;
 }
 
-static bool answer_network(sw_exchange *x, G_GNUC_UNUSED GError **error)
+bool sw_answer_network(sw_exchange *x, G_GNUC_UNUSED GError **error)
 {
     sw_exchange_reply_json(x, json_incref(x->network->description));
     return true;
@@ -131,7 +120,7 @@ static json_t *describe_found(const sw_index *index, const sw_found *found)
                      "alias", found->alias, "description", found->description);
 }
 
-static bool answer_nodes(sw_exchange *x, GError **error)
+bool sw_answer_nodes(sw_exchange *x, GError **error)
 {
     const char *query = MHD_lookup_connection_value(x->http, MHD_GET_ARGUMENT_KIND, "q");
     const char *limit_text = MHD_lookup_connection_value(x->http, MHD_GET_ARGUMENT_KIND, "limit");
@@ -196,7 +185,7 @@ static bool analyse(sw_exchange *x, const sw_control *control, GError **error)
     return true;
 }
 
-static bool answer_analysis(sw_exchange *x, GError **error)
+bool sw_answer_analysis(sw_exchange *x, GError **error)
 {
     sw_job job;
     sw_job_begin(&job, &x->service->lanes, x->connection, x->network);
@@ -205,136 +194,4 @@ static bool answer_analysis(sw_exchange *x, GError **error)
     sw_job_end(&job);
     x->last |= job.lowered;
     return ok;
-}
-
-static const sw_route top_routes[] = {
-    {"/healthz", "healthz", GET, true, answer_health},
-    {"/metrics", "metrics", GET, false, answer_metrics},
-    {"/openapi.json", "openapi", GET, true, answer_openapi},
-    {"/login", "login", POST, false, answer_login},
-    {NETWORKS, "networks", GET, false, answer_networks},
-    {0},
-};
-
-/* Below /v1/networks/{name}. */
-static const sw_route network_routes[] = {
-    {"", "network", GET, false, answer_network},
-    {"/nodes", "nodes", GET, false, answer_nodes},
-    {0},
-};
-
-static const sw_route analysis_route = {NULL, NULL, GET | POST, false, answer_analysis};
-static const sw_route asset_route = {NULL, "asset", GET, true, answer_asset};
-static const sw_route preflight_route = {NULL, "preflight", 0, true, answer_preflight};
-
-static const sw_route *find_route(const sw_route *routes, const char *path)
-{
-    while (routes->path && !g_str_equal(routes->path, path))
-        routes++;
-    return routes->path ? routes : NULL;
-}
-
-static const sw_asset *find_asset(const sw_asset *assets, const char *path)
-{
-    while (assets->path && !g_str_equal(assets->path, path))
-        assets++;
-    return assets->path ? assets : NULL;
-}
-
-static void match_below_network(sw_exchange *x, const char *rest)
-{
-    x->route = find_route(network_routes, rest);
-    for (const sw_analysis *const *analysis = sw_analyses; *analysis && !x->route; analysis++)
-        if (g_str_equal(rest + 1, (*analysis)->name)) {
-            x->route = &analysis_route;
-            x->target = *analysis;
-            x->label = (*analysis)->name;
-        }
-}
-
-/* Returns the name of the network in the path, if there is one. */
-static char *match(sw_exchange *x, int method)
-{
-    g_autofree char *path = g_strdup(x->path);
-    size_t length = strlen(path);
-    if (g_str_has_prefix(path, NETWORKS) && path[length - 1] == '/')
-        path[length - 1] = '\0';
-    if (g_str_has_prefix(path, NETWORKS "/")) {
-        const char *name = path + strlen(NETWORKS "/");
-        size_t name_length = strcspn(name, "/");
-        match_below_network(x, name + name_length);
-        return g_strndup(name, name_length);
-    }
-    x->route = find_route(top_routes, path);
-    if (!x->route || !(x->route->methods & method)) {
-        x->target = find_asset(sw_login_assets, path);
-        x->target = x->target ? x->target : find_asset(sw_assets, path);
-        x->route = x->target ? &asset_route : x->route;
-    }
-    return NULL;
-}
-
-static bool refuse_path(const sw_exchange *x, GError **error)
-{
-    g_autoptr(GString) known = g_string_new(NULL);
-    for (const sw_analysis *const *analysis = sw_analyses; *analysis; analysis++)
-        g_string_append_printf(known, "%s%s", known->len ? ", " : "", (*analysis)->name);
-    return sw_fail(error, SW_ERROR_NOT_FOUND,
-                   "there is no route '%.200s'; " NETWORKS
-                   " lists the networks, and below " NETWORKS "/{name}/ are %s",
-                   x->path, known->str);
-}
-
-bool sw_routes_resolve(sw_exchange *x, GError **error)
-{
-    const sw_access *access = x->service->access;
-    if (!sw_access_check_site(access, x->http, error))
-        return false;
-    int method = g_str_equal(x->method, "GET") || g_str_equal(x->method, "HEAD") ? GET
-                 : g_str_equal(x->method, "POST")                                ? POST
-                                                                                 : 0;
-    g_autofree char *network = NULL;
-    if (g_str_equal(x->method, "OPTIONS"))
-        x->route = &preflight_route;
-    else
-        network = match(x, method);
-    if (x->route && x->route->label)
-        x->label = x->route->label;
-
-    if (!(x->route && x->route->open) && !sw_access_granted(access, x->http))
-        return sw_refuse(error, MHD_HTTP_UNAUTHORIZED,
-                         "this server needs its token; send the header 'Authorization: Bearer "
-                         "TOKEN', or open /login in a browser");
-    if (!x->route)
-        return refuse_path(x, error);
-    if (x->route != &preflight_route && !(x->route->methods & method)) {
-        const char *const allowed[] = {"", "GET, HEAD", "POST", "GET, HEAD, POST"};
-        x->allow = allowed[x->route->methods];
-        return sw_refuse(error, MHD_HTTP_METHOD_NOT_ALLOWED, "this route takes %s, not %.20s",
-                         x->allow, x->method);
-    }
-    /* An orchestrator must not take a full server for a dead one. */
-    if (x->connection->surplus && x->route->answer != answer_health)
-        return sw_fail(error, SW_ERROR_BUSY,
-                       "the server has %d connections, its limit (--max-connections); "
-                       "try again shortly",
-                       x->service->options->max_connections);
-    return !network || (x->network = sw_roster_find(x->service->roster, network, error));
-}
-
-bool sw_routes_answer(sw_exchange *x, GError **error)
-{
-    g_autoptr(sw_shared_cache) shared = sw_roster_cache(x->service->roster);
-    x->cache = shared->cache;
-    if (!x->network)
-        return x->route->answer(x, error);
-    if (!sw_served_enter(x->network, error))
-        return false;
-    bool ok = x->route->answer(x, error);
-    sw_served_leave(x->network);
-    if (sw_served_check(x->network, NULL))
-        return ok;
-    g_clear_error(error);
-    return sw_fail(error, SW_ERROR_BUSY,
-                   "the index was written over during the request; try again shortly");
 }

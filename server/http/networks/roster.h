@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/cache.h"
-#include "server/http/guard/served.h"
+#include "server/http/networks/served.h"
 
 typedef struct sw_roster sw_roster;
 

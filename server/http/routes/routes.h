@@ -1,4 +1,4 @@
-/* What each address gives. */
+/* Which route an address is, and who may use it. */
 #pragma once
 
 #include "server/http/exchange.h"

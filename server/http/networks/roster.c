@@ -1,4 +1,4 @@
-#include "server/http/roster.h"
+#include "server/http/networks/roster.h"
 
 #include "server/http/observe/log.h"
 
