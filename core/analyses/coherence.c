@@ -5,7 +5,10 @@
 
 #include <math.h>
 
-static const double LOOKUP_SECONDS = 8e-9; /* one entry of a dense row that is not in the cache */
+/* Of one pair in a row that is at hand, and of fetching a cache line of a row. */
+static const double PAIR_SECONDS = 0.5e-9, LINE_SECONDS = 4e-9;
+
+enum { BLOCK_ENTRIES = 1 << 19, ROWS_AT_ONCE = 128, LINE_FLOATS = 16 };
 
 /* Set 0 is the seeds, and the others are the draws. */
 typedef struct {
@@ -46,31 +49,57 @@ static double weigh(const job *j, size_t i, uint32_t node, int power)
     return fabs(j->model->seeds[i].weight) * sw_degree_power(j->matrix->graph, node, power);
 }
 
-static bool look_up_pairs(void *data, size_t panel, G_GNUC_UNUSED int worker, GError **error)
+/* Some sets, whose pairs are looked up row by row, so that each row is fetched once for all. */
+typedef struct {
+    const job *job;
+    const uint32_t *nodes; /* set after set */
+    sw_visits visits;
+    float *gives, *takes; /* beside `nodes` */
+    double *sums;         /* the same: over the pairs with the seeds before it */
+} block;
+
+static bool look_up_rows(void *data, size_t item, G_GNUC_UNUSED int worker, GError **error)
 {
-    const job *j = data;
-    const sw_stored *stored = j->matrix->stored;
-    size_t count = j->model->seed_count;
-    g_autofree double *gives = sw_new(double, 2 * count, error);
-    if (!gives)
-        return false;
-    double *takes = gives + count;
-    for (size_t set = panel * SW_LANES; set < end_of(j, panel); set++) {
-        const uint32_t *nodes = nodes_of(j, set);
-        for (size_t i = 0; i < count; i++) {
-            gives[i] = weigh(j, i, nodes[i], j->matrix->measure->seed_power);
-            takes[i] = weigh(j, i, nodes[i], j->matrix->measure->target_power);
-            const float *row = stored->get(stored, SW_PART_ROWS, 0, nodes[i], NULL, error);
+    const block *b = data;
+    const sw_stored *stored = b->job->matrix->stored;
+    size_t count = b->job->model->seed_count;
+    size_t end = MIN((item + 1) * ROWS_AT_ONCE, b->job->matrix->graph->node_count);
+    for (size_t v = item * ROWS_AT_ONCE; v < end; v++) {
+        for (size_t visit = b->visits.start[v]; visit < b->visits.start[v + 1]; visit++) {
+            const float *row = stored->get(stored, SW_PART_ROWS, 0, v, NULL, error);
             if (!row)
                 return false;
-            double given = 0, taken = 0;
-            for (size_t k = 0; k < i; k++) {
-                given += row[nodes[k]] * takes[k];
-                taken += row[nodes[k]] * gives[k];
-            }
-            j->scores[set] += gives[i] * given + takes[i] * taken;
+            size_t at = b->visits.place[visit], first = at - at % count;
+            b->sums[at] = SW_VECTOR(sw_rows_pick)(row, b->nodes + first, at - first, b->gives[at],
+                                                  b->takes + first, b->takes[at], b->gives + first);
         }
     }
+    return true;
+}
+
+static bool look_up_sets(const job *j, size_t first, size_t end, GError **error)
+{
+    const sw_matrix *matrix = j->matrix;
+    size_t count = j->model->seed_count, total = (end - first) * count;
+    const uint32_t *nodes = nodes_of(j, first);
+    g_autofree float *gives = sw_new(float, 2 * total, error);
+    g_autofree double *sums = sw_new(double, total, error);
+    g_auto(sw_visits) visits = {0};
+    if (!gives || !sums || !sw_visits_of(matrix->graph, nodes, total, &visits, error))
+        return false;
+    block b = {j, nodes, visits, gives, gives + total, sums};
+    for (size_t at = 0; at < total; at += count)
+        for (size_t i = 0; i < count; i++) {
+            b.gives[at + i] = (float)weigh(j, i, nodes[at + i], matrix->measure->seed_power);
+            b.takes[at + i] = (float)weigh(j, i, nodes[at + i], matrix->measure->target_power);
+        }
+    sw_loop loop = {"drawing", matrix->graph->node_count / ROWS_AT_ONCE + 1, look_up_rows, NULL,
+                    &b};
+    if (!sw_control_run(matrix->control, &loop, error))
+        return false;
+    for (size_t set = first; set < end; set++)
+        for (size_t i = 0; i < count; i++)
+            j->scores[set] += sums[(set - first) * count + i];
     return true;
 }
 
@@ -107,13 +136,19 @@ static bool score_sets(job *j, GError **error)
     j->system = sw_system_new(matrix->graph, matrix->kernel, error);
     if (!j->system)
         return false;
-    double seconds = LOOKUP_SECONDS * pow((double)j->model->seed_count, 2) / 2;
-    sw_loop loop = {"drawing", sw_stride(sets) / SW_LANES, look_up_pairs, NULL, j};
+    size_t per_block = CLAMP(BLOCK_ENTRIES / j->model->seed_count, 1, sets);
+    double pairs = pow((double)j->model->seed_count, 2) / 2;
+    double lines = pow(matrix->graph->node_count, 2) / 2 / LINE_FLOATS / (double)per_block;
+    double seconds = PAIR_SECONDS * pairs + LINE_SECONDS * MIN(pairs, lines);
     if (matrix->source == SW_SOURCE_DENSE &&
-        seconds * SW_LANES < sw_series_panel_seconds(j->system))
-        return sw_control_admit(matrix->control, "drawing", seconds * (double)sets, error) &&
-               sw_control_run(matrix->control, &loop, error);
-    loop.work = solve_sets;
+        seconds * SW_LANES < sw_series_panel_seconds(j->system)) {
+        bool ok = sw_control_admit(matrix->control, "drawing", seconds * (double)sets, error) &&
+                  look_up_sets(j, 0, 1, error);
+        for (size_t first = 1; ok && first < sets; first += per_block)
+            ok = look_up_sets(j, first, MIN(first + per_block, sets), error);
+        return ok;
+    }
+    sw_loop loop = {"drawing", sw_stride(sets) / SW_LANES, solve_sets, NULL, j};
     j->diagonal = matrix->stored->get(matrix->stored, SW_PART_DIAGONAL, 0, 0, NULL, error);
     if (j->diagonal)
         j->solver = sw_solver_new(j->system, SW_METHOD_AUTO, sets, matrix->control, error);

@@ -5,18 +5,66 @@
 #include <math.h>
 #include <stdlib.h>
 
-bool sw_holdout_subtract(sw_matrix *matrix, const sw_model *whole, const double *applied,
-                         const sw_model *rest, uint32_t node, double **out, GError **error)
+struct sw_holdout {
+    const sw_model *whole;
+    double *applied, *mean, *variance;
+    sw_moments *moments; /* NULL without the closed forms */
+};
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(sw_holdout, sw_holdout_free)
+
+static bool find_moments(void *data, size_t tile, G_GNUC_UNUSED int worker,
+                         G_GNUC_UNUSED GError **error)
 {
-    g_autofree double *part = sw_new(double, sw_stride(matrix->graph->node_count), error);
-    if (!part || !sw_matrix_apply(matrix, &whole->seeds[whole->seed_of[node]], 1, part, error))
-        return false;
-    if (!(fabs(applied[node] - part[node]) > 1e-6 * fabs(part[node])))
+    const sw_holdout *h = data;
+    size_t first = tile * SW_TILE, end = MIN(first + SW_TILE, h->whole->graph->node_count);
+    sw_moments_tile(h->moments, first, end, h->mean + first, h->variance + first);
+    return true;
+}
+
+sw_holdout *sw_holdout_new(sw_matrix *matrix, const sw_model *whole, const sw_test *test,
+                           GError **error)
+{
+    size_t stride = sw_stride(matrix->graph->node_count);
+    g_autoptr(sw_holdout) h = g_new(sw_holdout, 1);
+    *h = (sw_holdout){whole, .applied = sw_new(double, 3 * stride, error)};
+    if (!h->applied ||
+        (matrix->source != SW_SOURCE_SOLVE &&
+         !sw_matrix_apply(matrix, whole->seeds, whole->seed_count, h->applied, error)))
+        return NULL;
+    if (test->null == SW_NULL_NONE || test->draws)
+        return g_steal_pointer(&h);
+    h->mean = h->applied + stride;
+    h->variance = h->mean + stride;
+    h->moments = sw_moments_new(matrix, whole, test->null == SW_NULL_CONDITIONAL, error);
+    sw_loop loop = {NULL, (stride + SW_TILE - 1) / SW_TILE, find_moments, NULL, h};
+    return h->moments && sw_control_run(matrix->control, &loop, error) ? g_steal_pointer(&h) : NULL;
+}
+
+void sw_holdout_free(sw_holdout *holdout)
+{
+    if (!holdout)
+        return;
+    sw_moments_free(holdout->moments);
+    g_free(holdout->applied);
+    g_free(holdout);
+}
+
+bool sw_holdout_start(const sw_holdout *h, sw_matrix *matrix, const sw_model *rest, uint32_t node,
+                      double *scratch, sw_start *start, GError **error)
+{
+    *start = (sw_start){NULL, h->moments, h->mean, h->variance};
+    /* A solve costs the same for one seed as for all, so only stored rows gain by subtracting. */
+    if (matrix->source == SW_SOURCE_SOLVE)
         return true;
-    double scale = whole->unit / rest->unit;
+    if (!sw_matrix_apply(matrix, &h->whole->seeds[h->whole->seed_of[node]], 1, scratch, error))
+        return false;
+    if (!(fabs(h->applied[node] - scratch[node]) > 1e-6 * fabs(scratch[node])))
+        return true; /* too much would cancel */
+    double scale = h->whole->unit / rest->unit;
     for (size_t v = 0; v < matrix->graph->node_count; v++)
-        part[v] = (applied[v] - part[v]) * scale;
-    *out = g_steal_pointer(&part);
+        scratch[v] = (h->applied[v] - scratch[v]) * scale;
+    start->applied = scratch;
     return true;
 }
 

@@ -3,10 +3,19 @@
 
 #include "core/null/statistics.h"
 
-/* T y of `rest`, which is `whole` without the seed at `node`, from `applied`, that of `whole`. It
- * reads one stored row. Leaves `out` NULL where the subtraction would not be as good as a sum. */
-bool sw_holdout_subtract(sw_matrix *matrix, const sw_model *whole, const double *applied,
-                         const sw_model *rest, uint32_t node, double **out, GError **error);
+/* What all the lists that lack one seed can start from. */
+typedef struct sw_holdout sw_holdout;
+
+/* It borrows `matrix` and `whole`, and is then safe from any thread. */
+sw_holdout *sw_holdout_new(sw_matrix *matrix, const sw_model *whole, const sw_test *test,
+                           GError **error);
+
+void sw_holdout_free(sw_holdout *holdout);
+
+/* The start of `rest`, which is the whole list without the seed at `node`. `matrix` is the
+ * caller's own, and `scratch` has sw_stride doubles, which the start may point into. */
+bool sw_holdout_start(const sw_holdout *holdout, sw_matrix *matrix, const sw_model *rest,
+                      uint32_t node, double *scratch, sw_start *start, GError **error);
 
 /* The rank of `node` by its value, among itself and the candidates (NULL for all) that are not the
  * model's seeds; `ranked` is their number. Ties share their mean rank, and NaN comes last. */

@@ -187,14 +187,19 @@ static bool solve(const sw_system *s, double *x, const sw_control *control, GErr
     return true;
 }
 
+double sw_system_seconds(const sw_system *system)
+{
+    size_t sweeps = sw_series_sweeps(system);
+    if (system->kernel.kind != SW_KERNEL_HEAT)
+        sweeps = MIN(sweeps, system->a.graph->node_count);
+    return 6e-10 * (double)(sweeps * system->a.graph->edge_count);
+}
+
 bool sw_system_apply(const sw_system *system, double *y, const sw_control *control, GError **error)
 {
     const sw_graph *graph = system->a.graph;
     bool heat = system->kernel.kind == SW_KERNEL_HEAT;
-    size_t sweeps = sw_series_sweeps(system);
-    if (!heat)
-        sweeps = MIN(sweeps, graph->node_count);
-    if (!sw_control_admit(control, "solving", 6e-10 * (double)(sweeps * graph->edge_count), error))
+    if (!sw_control_admit(control, "solving", sw_system_seconds(system), error))
         return false;
     for (size_t v = 0; v < graph->node_count; v++)
         y[v] *= system->right[v];

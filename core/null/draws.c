@@ -64,6 +64,28 @@ void sw_draws_free(sw_draws *draws)
     g_free(draws);
 }
 
+bool sw_visits_of(const sw_graph *graph, const uint32_t *nodes, size_t count, sw_visits *visits,
+                  GError **error)
+{
+    uint32_t *start = visits->start = sw_new0(uint32_t, graph->node_count + 2, error);
+    visits->place = sw_new(uint32_t, count, error);
+    if (!start || !visits->place)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        start[nodes[i] + 2]++;
+    for (size_t v = 0; v < graph->node_count; v++)
+        start[v + 2] += start[v + 1];
+    for (uint32_t i = 0; i < count; i++)
+        visits->place[start[nodes[i] + 1]++] = i;
+    return true;
+}
+
+void sw_visits_clear(sw_visits *visits)
+{
+    g_free(visits->start);
+    g_free(visits->place);
+}
+
 void sw_draws_conclude(const sw_drawn *sample, size_t draws, bool two_sided, uint32_t node,
                        sw_statistics *s)
 {

@@ -18,6 +18,17 @@ sw_draws *sw_draws_new(const sw_model *model, size_t count, uint64_t rng_seed, G
 void sw_draws_free(sw_draws *draws);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sw_draws, sw_draws_free)
 
+/* Where each node stands in a list of nodes: at place[start[v] .. start[v + 1]), rising. */
+typedef struct {
+    uint32_t *start, *place;
+} sw_visits;
+
+bool sw_visits_of(const sw_graph *graph, const uint32_t *nodes, size_t count, sw_visits *visits,
+                  GError **error);
+
+void sw_visits_clear(sw_visits *visits);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(sw_visits, sw_visits_clear)
+
 /* What the draws showed of one target. */
 typedef struct {
     double mean, variance;

@@ -5,52 +5,30 @@
 #include "core/vector/null.h"
 
 #include <math.h>
+#include <string.h>
 
-/* Targets are taken in tiles, so that the tails find the sums that the moments left in the cache.
- */
-enum { TILE = 512, LOOK_AHEAD = 2 };
+enum { LOOK_AHEAD = 2 };
 
 typedef struct {
     const sw_matrix *matrix;
+    const sw_model *model;
     const sw_test *test;
-    sw_moment_terms terms;
-    const float *diagonal;
-    double kernel_error;
+    const sw_moments *moments;
+    const sw_start *start; /* NULL unless its moments are worth amending, by: */
+    sw_change change;
+    double kernel_error, held_rounding;
     double least_z;  /* for the lattice */
     sw_tail **tails; /* for each worker */
     sw_statistics *out;
 } job;
 
-static double own_entry(const job *j, size_t v)
-{
-    return j->diagonal[v] * sw_degree_power(j->matrix->graph, v, j->matrix->measure->seed_power);
-}
-
-/* What a seed gives itself: the constant of its conditional null. */
-static double held_score(const job *j, uint32_t v)
-{
-    uint32_t seed = j->terms.model->seed_of[v];
-    return seed == SW_NO_NODE ? 0 : own_entry(j, v) * j->terms.model->seeds[seed].weight;
-}
-
-/* A seed takes its weight out of its bin with it, so that bin has a law of its own. */
-static void redo_seed(const job *j, uint32_t v, sw_tail *tail)
-{
-    size_t stride = sw_stride(j->matrix->graph->node_count);
-    const sw_law *laws = sw_tail_hold(tail, &v, 1);
-    double mean = held_score(j, v), variance = 0;
-    for (size_t bin = 0; bin < j->terms.model->bin_count; bin++)
-        sw_span_add(&j->terms.spans[bin], v, stride, &laws[bin], &mean, &variance);
-    j->out->expected[v] = mean;
-    j->out->sd[v] = variance;
-}
-
 /* Turns the variances that `sd` holds into sd and z. */
 static void standardise(const job *j, size_t first, size_t end)
 {
     const sw_statistics s = *j->out;
-    for (uint32_t v = (uint32_t)first; j->matrix->source == SW_SOURCE_SOLVE && v < end; v++)
-        if (s.sd[v] <= sw_least_variance(0, sw_held_error(j->matrix, held_score(j, v))))
+    for (uint32_t v = (uint32_t)first; j->held_rounding > 0 && v < end; v++)
+        if (s.sd[v] <=
+            sw_least_variance(0, j->held_rounding * fabs(sw_moments_held(j->moments, v))))
             s.sd[v] = 0;
     SW_VECTOR(sw_null_standardise)
     (end - first, s.score + first, s.expected + first, sw_least_variance(j->kernel_error, 0),
@@ -62,7 +40,7 @@ static void standardise(const job *j, size_t first, size_t end)
 
 static void test_by_normal(const job *j, size_t first, size_t end)
 {
-    bool two_sided = j->terms.model->two_sided;
+    bool two_sided = j->model->two_sided;
     double *p = j->out->p;
     for (size_t v = first; v < end; v++)
         p[v] = two_sided ? fabs(j->out->z[v]) : j->out->z[v];
@@ -74,16 +52,16 @@ static void test_by_normal(const job *j, size_t first, size_t end)
 static bool test_by_lattice(const job *j, size_t first, size_t end, sw_tail *tail, GError **error)
 {
     const sw_statistics s = *j->out;
-    bool two_sided = j->terms.model->two_sided;
-    uint32_t chosen[TILE + 1] = {0};
+    bool two_sided = j->model->two_sided;
+    uint32_t chosen[SW_TILE + 1] = {0};
     size_t count = 0;
     SW_VECTOR(sw_null_bound)(end - first, s.z + first, two_sided, s.p + first);
     for (size_t v = first; v < end; v++) {
         chosen[count] = (uint32_t)v;
         count += (two_sided ? fabs(s.z[v]) : s.z[v]) > j->least_z;
     }
-    const sw_cell *cells[TILE];
-    size_t sizes[TILE];
+    const sw_cell *cells[SW_TILE];
+    size_t sizes[SW_TILE];
     for (size_t i = 0; i < count; i++) {
         cells[i] = sw_matrix_contributors(j->matrix, chosen[i], &sizes[i], error);
         if (!cells[i])
@@ -94,16 +72,16 @@ static bool test_by_lattice(const job *j, size_t first, size_t end, sw_tail *tai
         for (size_t k = 8; i + LOOK_AHEAD < count && k < sizes[i + LOOK_AHEAD]; k += 8)
             __builtin_prefetch(cells[i + LOOK_AHEAD] + k);
         uint32_t v = chosen[i];
-        double held = held_score(j, v);
+        double held = sw_moments_held(j->moments, v);
         sw_target target = {.held = &v,
                             .held_count = 1,
                             .contributors = cells[i],
                             .contributor_count = sizes[i],
-                            .spans = j->terms.spans,
+                            .spans = j->moments->sums->spans,
                             .column = v,
                             .stride = sw_stride(j->matrix->graph->node_count),
                             .observed = s.score[v] - held,
-                            .error = j->kernel_error + sw_held_error(j->matrix, held),
+                            .error = j->kernel_error + j->held_rounding * fabs(held),
                             .mean = s.expected[v] - held,
                             .variance = s.sd[v] * s.sd[v]};
         s.p[v] = sw_tail_p(tail, &target);
@@ -111,31 +89,30 @@ static bool test_by_lattice(const job *j, size_t first, size_t end, sw_tail *tai
     return true;
 }
 
+/* Targets are taken in tiles, so that the tails find the sums that the moments left in the cache.
+ */
 static bool test_tile(void *data, size_t tile, int worker, GError **error)
 {
     const job *j = data;
-    const sw_model *model = j->terms.model;
-    size_t first = tile * TILE, end = MIN(first + TILE, model->graph->node_count);
-    bool paper = j->test->null == SW_NULL_PAPER;
-    double diagonal[TILE];
-    for (size_t v = first; paper && v < sw_stride(end); v++)
-        diagonal[v - first] = v < end ? own_entry(j, v) : 0;
-    SW_VECTOR(sw_null_moments)
-    (&j->terms, first, sw_stride(end) - first, paper ? diagonal : NULL, j->out->expected + first,
-     j->out->sd + first);
-    if (paper) {
-        standardise(j, first, end);
-        if (!j->test->z_only)
-            test_by_normal(j, first, end);
+    size_t first = tile * SW_TILE, end = MIN(first + SW_TILE, j->model->graph->node_count);
+    double *mean = j->out->expected + first, *variance = j->out->sd + first;
+    if (j->start) {
+        memcpy(mean, j->start->mean + first, (end - first) * sizeof *mean);
+        memcpy(variance, j->start->variance + first, (end - first) * sizeof *variance);
+        sw_moments_amend(j->moments, j->start->moments, &j->change, first, end, mean, variance);
+    } else {
+        sw_moments_tile(j->moments, first, end, mean, variance);
+    }
+    standardise(j, first, end);
+    if (j->test->z_only)
+        return true;
+    if (j->test->null == SW_NULL_PAPER) {
+        test_by_normal(j, first, end);
         return true;
     }
     if (!j->tails[worker])
-        j->tails[worker] = sw_tail_new(model);
-    for (size_t v = first; v < end; v++)
-        if (model->seed_of[v] != SW_NO_NODE)
-            redo_seed(j, (uint32_t)v, j->tails[worker]);
-    standardise(j, first, end);
-    return j->test->z_only || test_by_lattice(j, first, end, j->tails[worker], error);
+        j->tails[worker] = sw_tail_new(j->model);
+    return test_by_lattice(j, first, end, j->tails[worker], error);
 }
 
 /* With few seeds the null is so skewed that a small p can hide behind a small z; but then few nodes
@@ -148,34 +125,30 @@ static double least_z(const sw_model *model)
 }
 
 bool sw_exact_test(sw_matrix *matrix, const sw_model *model, const sw_test *test,
-                   sw_statistics *statistics, GError **error)
+                   const sw_start *start, sw_statistics *statistics, GError **error)
 {
     size_t n = matrix->graph->node_count;
-    g_autoptr(sw_sums) sums = sw_sums_new(matrix, model, error);
-    if (!sums || !sw_matrix_expect_targets(matrix, 0, error))
+    g_autoptr(sw_moments) moments =
+        sw_moments_new(matrix, model, test->null == SW_NULL_CONDITIONAL, error);
+    if (!moments)
         return false;
-    const float *diagonal = sw_matrix_diagonal(matrix, error);
-    if (!diagonal)
-        return false;
-    g_autofree sw_law *laws = g_new(sw_law, 2 * model->bin_count);
-    sw_law *own_laws = laws + model->bin_count;
-    for (size_t i = 0; i < model->bin_count; i++) {
-        const sw_bin *bin = &model->bins[i];
-        const sw_seed *seeds = model->seeds + bin->first_seed;
-        own_laws[i] = laws[i] = sw_law_of(bin->size, seeds, bin->seed_count);
-        if (test->null == SW_NULL_CONDITIONAL && bin->size > bin->seed_count)
-            own_laws[i] = sw_law_of(bin->size - 1, seeds, bin->seed_count);
-    }
     g_autofree sw_tail **tails = g_new0(sw_tail *, (size_t)matrix->control->threads);
     job j = {.matrix = matrix,
+             .model = model,
              .test = test,
-             .terms = {model, sums->spans, laws, own_laws},
-             .diagonal = diagonal,
+             .moments = moments,
              .kernel_error = sw_statistics_error(matrix, model),
+             .held_rounding = sw_held_rounding(matrix),
              .least_z = least_z(model),
              .tails = tails,
              .out = statistics};
-    sw_loop loop = {NULL, (n + TILE - 1) / TILE, test_tile, NULL, &j};
+    if (start && start->moments) {
+        j.change = sw_model_change(start->moments->model, model);
+        j.start = j.change.old_end + j.change.new_end - 2 * j.change.first < model->bin_count
+                      ? start
+                      : NULL;
+    }
+    sw_loop loop = {NULL, (n + SW_TILE - 1) / SW_TILE, test_tile, NULL, &j};
     bool done = sw_control_run(matrix->control, &loop, error);
     for (int worker = 0; worker < matrix->control->threads; worker++)
         sw_tail_free(tails[worker]);

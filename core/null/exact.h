@@ -5,4 +5,4 @@
 
 /* Fills them in from the scores, all in T and the model's weights. */
 bool sw_exact_test(sw_matrix *matrix, const sw_model *model, const sw_test *test,
-                   sw_statistics *statistics, GError **error);
+                   const sw_start *start, sw_statistics *statistics, GError **error);

@@ -188,21 +188,46 @@ void sw_model_free(sw_model *model)
     g_free(model);
 }
 
-sw_law sw_law_of(size_t size, const sw_seed *seeds, size_t count)
+static bool same_bin(const sw_model *a, size_t i, const sw_model *b, size_t k)
+{
+    sw_bin x = a->bins[i], y = b->bins[k];
+    bool same = x.stratum == y.stratum && x.first_class == y.first_class &&
+                x.end_class == y.end_class && x.size == y.size && x.seed_count == y.seed_count;
+    for (size_t s = 0; same && s < x.seed_count; s++) {
+        sw_seed one = a->seeds[x.first_seed + s], other = b->seeds[y.first_seed + s];
+        same = one.node == other.node && one.weight == other.weight;
+    }
+    return same;
+}
+
+sw_change sw_model_change(const sw_model *old, const sw_model *new)
+{
+    sw_change c = {0, old->bin_count, new->bin_count};
+    while (c.first < MIN(c.old_end, c.new_end) && same_bin(old, c.first, new, c.first))
+        c.first++;
+    while (c.first < MIN(c.old_end, c.new_end) && same_bin(old, c.old_end - 1, new, c.new_end - 1))
+        c.old_end--, c.new_end--;
+    return c;
+}
+
+sw_law sw_law_of(size_t size, const sw_seed *seeds, size_t count, const sw_seed *skip)
 {
     sw_law law = {(double)size, size ? 1 / (double)size : 0, 0, 0};
-    if (count == 0)
+    size_t kept = count - (skip != NULL);
+    if (kept == 0)
         return law;
-    double zeros = (double)(size - count), squares = 0;
-    if (seeds[0].weight == seeds[count - 1].weight) {
-        law.mean = seeds[0].weight * (double)count * law.reciprocal;
-        squares = law.mean * seeds[0].weight * zeros;
+    const sw_seed *first = seeds + (skip == seeds), *last = seeds + count - 1;
+    last -= skip == last;
+    double zeros = (double)(size - kept), squares = 0;
+    if (first->weight == last->weight) {
+        law.mean = first->weight * (double)kept * law.reciprocal;
+        squares = law.mean * first->weight * zeros;
     } else {
-        for (size_t i = 0; i < count; i++)
-            law.mean += seeds[i].weight * law.reciprocal;
+        for (const sw_seed *s = first; s <= last; s++)
+            law.mean += s == skip ? 0 : s->weight * law.reciprocal;
         squares = zeros * law.mean * law.mean;
-        for (size_t i = 0; i < count; i++)
-            squares += (seeds[i].weight - law.mean) * (seeds[i].weight - law.mean);
+        for (const sw_seed *s = first; s <= last; s++)
+            squares += s == skip ? 0 : (s->weight - law.mean) * (s->weight - law.mean);
     }
     law.variance = size > 1 ? squares / (law.size - 1) : 0;
     return law;

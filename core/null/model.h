@@ -53,6 +53,15 @@ static inline bool sw_model_can_draw(const sw_model *model, uint32_t node)
            model->seed_of[node] != SW_NO_NODE;
 }
 
+/* An old model's bins first .. old_end became a new one's first .. new_end; all others, and their
+ * seeds, are the same. */
+typedef struct {
+    size_t first, old_end, new_end;
+} sw_change;
+
+/* Of two models with the same options. O(seeds). */
+sw_change sw_model_change(const sw_model *old, const sw_model *new);
+
 /* The weights of one bin, with zeros for the members that are not seeds. Summing T[v,u] y_u over
  * a bin, where a = Σ T and b = Σ T², has mean a·mean and variance (b - a²/size)·variance. */
 typedef struct {
@@ -60,8 +69,9 @@ typedef struct {
     double mean, variance;   /* s1/N, and (s2 - s1²/N)/(N - 1) or 0 */
 } sw_law;
 
-/* The law of a bin of `size` members whose seeds, by falling weight, are these. */
-sw_law sw_law_of(size_t size, const sw_seed *seeds, size_t count);
+/* The law of a bin of `size` members whose seeds, by falling weight, are these but `skip`, which
+ * may be NULL. */
+sw_law sw_law_of(size_t size, const sw_seed *seeds, size_t count, const sw_seed *skip);
 
 /* b - a²/N, or 0 where only rounding is left: that of the float rows, or of subtracting from a
  * running sum of squares as large as `running`. */

@@ -22,8 +22,7 @@ typedef struct {
     float *weight;
     uint32_t *targets;
     size_t target_count;
-    /* Where each node was drawn, as rising places in draws->nodes: visits[start[v] .. [v + 1]). */
-    uint32_t *start, *visits;
+    sw_visits visits; /* in draws->nodes */
     sw_statistics *out;
 } job;
 
@@ -33,26 +32,9 @@ static void clear_job(job *j)
     g_free(j->seed_nodes);
     g_free(j->weight);
     g_free(j->targets);
-    g_free(j->start);
-    g_free(j->visits);
+    sw_visits_clear(&j->visits);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(job, clear_job)
-
-static bool index_visits(job *j, GError **error)
-{
-    size_t n = j->model->graph->node_count, total = j->draws->count * j->model->seed_count;
-    j->start = sw_new0(uint32_t, n + 2, error);
-    j->visits = sw_new(uint32_t, total, error);
-    if (!j->start || !j->visits)
-        return false;
-    for (size_t i = 0; i < total; i++)
-        j->start[j->draws->nodes[i] + 2]++;
-    for (size_t v = 0; v < n; v++)
-        j->start[v + 2] += j->start[v + 1];
-    for (uint32_t i = 0; i < total; i++)
-        j->visits[j->start[j->draws->nodes[i] + 1]++] = i;
-    return true;
-}
 
 /* A draw's score without one seed's weight, and with the target standing for that seed's place. */
 static float score_without(const job *j, const float *column, const uint32_t *nodes, uint32_t seed,
@@ -74,13 +56,13 @@ static double swap_back(const job *j, uint32_t v, const float *column, size_t fi
     size_t size = j->model->seed_count;
     uint32_t seed = j->model->seed_of[v];
     const sw_draws *draws = j->draws;
-    for (; *visit < j->start[v + 1] && j->visits[*visit] < end * size; ++*visit) {
-        size_t d = j->visits[*visit] / size;
+    for (; *visit < j->visits.start[v + 1] && j->visits.place[*visit] < end * size; ++*visit) {
+        size_t d = j->visits.place[*visit] / size;
         size_t there = seed != SW_NO_NODE
                            ? draws->nodes[d * size + seed]
                            : draws->spare[d * j->model->bin_count + j->model->bin_of[v]];
         scores[(d - first) * SW_LANES] +=
-            j->weight[j->visits[*visit] % size] * column[there * SW_LANES];
+            j->weight[j->visits.place[*visit] % size] * column[there * SW_LANES];
     }
     double squares = 0;
     for (size_t d = first; seed != SW_NO_NODE && d < end; d++) {
@@ -122,7 +104,7 @@ static bool test_panel(void *data, size_t item, int worker, GError **error)
         float *own = &panel[targets[l] * SW_LANES + l];
         held[l] = seed == SW_NO_NODE ? 0 : *own * j->model->seeds[seed].weight;
         *own = 0;
-        visit[l] = j->start[targets[l]];
+        visit[l] = j->visits.start[targets[l]];
     }
 
     float scores[CHUNK * SW_LANES];
@@ -153,7 +135,8 @@ static bool test_panel(void *data, size_t item, int worker, GError **error)
         double shift = tally.sum[l] / draws, mean = tally.centre[l] + shift;
         double variance = (tally.squares[l] - shift * tally.sum[l]) / MAX(draws - 1, 1);
         double noise = ROUNDING * ROUNDING * (mean * mean + taken[l] / draws);
-        double least = sw_least_variance(j->kernel_error, sw_held_error(j->matrix, held[l]));
+        double least =
+            sw_least_variance(j->kernel_error, sw_held_rounding(j->matrix) * fabs(held[l]));
         sw_drawn sample = {held[l] + mean, variance > MAX(noise, least) ? variance : 0,
                            tally.upper_hits[l], tally.lower_hits[l]};
         sw_draws_conclude(&sample, j->draws->count, j->model->two_sided, targets[l], j->out);
@@ -188,7 +171,9 @@ bool sw_sampled_test(sw_matrix *matrix, const sw_model *model, const sw_test *te
         return false;
     j.draws = sw_draws_new(model, test->draws, test->rng_seed, error);
     sw_loop loop = {"drawing", panels, test_panel, NULL, &j};
-    return j.draws && (!j.conditional || index_visits(&j, error)) &&
+    return j.draws &&
+           (!j.conditional || sw_visits_of(model->graph, j.draws->nodes,
+                                           test->draws * model->seed_count, &j.visits, error)) &&
            sw_matrix_expect_targets(matrix, panels, error) &&
            sw_control_run(matrix->control, &loop, error);
 }

@@ -122,17 +122,18 @@ static void rescale(const sw_matrix *matrix, const sw_model *model, sw_statistic
 }
 
 sw_statistics *sw_statistics_linear(sw_matrix *matrix, const sw_model *model, const sw_test *test,
-                                    const double *applied, GError **error)
+                                    const sw_start *start, GError **error)
 {
     g_autoptr(sw_statistics) s = sw_statistics_new(matrix->graph->node_count, error);
     if (!s)
         return NULL;
-    if (applied)
-        memcpy(s->score, applied, matrix->graph->node_count * sizeof *applied);
+    if (start && start->applied)
+        memcpy(s->score, start->applied, matrix->graph->node_count * sizeof *s->score);
     else if (!sw_matrix_apply(matrix, model->seeds, model->seed_count, s->score, error))
         return NULL;
     bool tested = test->null != SW_NULL_NONE;
-    if (tested && !(test->draws ? sw_sampled_test : sw_exact_test)(matrix, model, test, s, error))
+    if (tested && !(test->draws ? sw_sampled_test(matrix, model, test, s, error)
+                                : sw_exact_test(matrix, model, test, start, s, error)))
         return NULL;
     rescale(matrix, model, s);
     if (tested && !test->z_only && !sw_statistics_call(s, model, test, error))

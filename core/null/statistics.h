@@ -1,7 +1,7 @@
 /* Scores and their test, for every node. */
 #pragma once
 
-#include "core/null/model.h"
+#include "core/null/moments.h"
 
 #include <math.h>
 
@@ -30,10 +30,17 @@ sw_statistics *sw_statistics_new(size_t node_count, GError **error);
 void sw_statistics_free(sw_statistics *statistics);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sw_statistics, sw_statistics_free)
 
+/* What a list that is nearly the same has left. Any part may be NULL. */
+typedef struct {
+    const double *applied;         /* T y of this list */
+    const sw_moments *moments;     /* of the other, under the same options and null */
+    const double *mean, *variance; /* from those, for each node */
+} sw_start;
+
 /* Scores a linear measure and tests it. The closed forms need an indexed kernel. The result does
- * not depend on the number of threads. `applied` is T y where the caller has it, or NULL. */
+ * not depend on the number of threads. `start` may be NULL. */
 sw_statistics *sw_statistics_linear(sw_matrix *matrix, const sw_model *model, const sw_test *test,
-                                    const double *applied, GError **error);
+                                    const sw_start *start, GError **error);
 
 /* What turns T y, in the model's weights, into the measure, besides each target's own scale. */
 double sw_statistics_unit(const sw_matrix *matrix, const sw_model *model);
@@ -45,11 +52,11 @@ double sw_statistics_error(const sw_matrix *matrix, const sw_model *model);
  * much of it stays as rounding. */
 #define SW_HELD_ROUNDING 2e-6
 
-/* That rounding for one node. Stored rows hold the very diagonal that is subtracted, so only a
- * solve leaves any. */
-static inline double sw_held_error(const sw_matrix *matrix, double held)
+/* That share for a node. Stored rows hold the very diagonal that is subtracted, so only a solve
+ * leaves any. */
+static inline double sw_held_rounding(const sw_matrix *matrix)
 {
-    return matrix->source == SW_SOURCE_SOLVE ? SW_HELD_ROUNDING * fabs(held) : 0;
+    return matrix->source == SW_SOURCE_SOLVE || matrix->solved ? SW_HELD_ROUNDING : 0;
 }
 
 /* A variance up to this is within those two errors, and counts as 0. The first is a bound that is

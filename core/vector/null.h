@@ -1,18 +1,14 @@
 /* The inner loops of the null distributions. */
 #pragma once
 
-#include "core/null/sums.h"
+#include "core/null/moments.h"
 
 /* Sets the mean and the variance of the targets first .. first + count, a multiple of SW_LANES, to
- * their sums over all bins. A target's own bin has the law `own_laws[bin]` and, if `diagonal` is
- * not NULL, T[v,v] = diagonal[v - first] as one more member. */
-typedef struct {
-    const sw_model *model;
-    const sw_span *spans;
-    const sw_law *laws, *own_laws;
-} sw_moment_terms;
-SW_VECTOR_DECLARE(void, sw_null_moments, const sw_moment_terms *terms, size_t first, size_t count,
-                  const double *diagonal, double *mean, double *variance);
+ * their sums over the bins from .. to. If `diagonal` is not NULL, a target's own bin has
+ * T[v,v] = diagonal[v - first] as one more member; otherwise a seed's own bin is left out. */
+SW_VECTOR_DECLARE(void, sw_null_moments, const sw_moments *moments, size_t from, size_t to,
+                  size_t first, size_t count, const double *diagonal, double *mean,
+                  double *variance);
 
 /* Turns variances into sd, which is 0 where the variance is at most `least`, and sets z or NaN. */
 SW_VECTOR_DECLARE(void, sw_null_standardise, size_t count, const double *score, const double *mean,

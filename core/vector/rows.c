@@ -50,6 +50,16 @@ __attribute__((nonnull)) void SW_VARIANT(sw_rows_add_squares)(size_t stride,
     add_rows(stride, rows, weight, count, sum, squares);
 }
 
+double SW_VARIANT(sw_rows_pick)(const float *row, const uint32_t *nodes, size_t count, double a,
+                                const float *x, double b, const float *y)
+{
+    double sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (size_t k = 0; k < count; k++)
+        sum += (double)row[nodes[k]] * (a * x[k] + b * y[k]);
+    return sum;
+}
+
 /* Zipping the two halves of a square log2(size) times transposes it. */
 SW_INLINE void transpose(sw_floats square[SW_FLOATS])
 {

@@ -19,6 +19,10 @@ SW_VECTOR_DECLARE(void, sw_rows_add, size_t stride, const float *const *rows, co
 SW_VECTOR_DECLARE(void, sw_rows_add_squares, size_t stride, const float *const *rows,
                   const double *weight, size_t count, double *sum, double *squares);
 
+/* Σ row[nodes[k]] (a x[k] + b y[k]) over k < count. */
+SW_VECTOR_DECLARE(double, sw_rows_pick, const float *row, const uint32_t *nodes, size_t count,
+                  double a, const float *x, double b, const float *y);
+
 /* Between SW_LANES rows and a panel of `stride` nodes. */
 SW_VECTOR_DECLARE(void, sw_rows_to_panel, size_t stride, const float *const *rows, float *panel);
 SW_VECTOR_DECLARE(void, sw_rows_from_panel, size_t stride, const float *panel, float *const *rows);

@@ -92,6 +92,8 @@ sw_ranking *sw_ranking_new(const sw_settings *settings, const sw_list *list,
         sw_model_new(r->matrix.graph, (const sw_seed *)seeds->data, seeds->len, &options, error);
     if (!r->model || (options.background && !check_background(r, error)))
         return NULL;
+    /* Far from a population, an sd can be so small that only the rows behind it agree with it. */
+    r->matrix.may_solve &= !r->model->population;
     return g_steal_pointer(&r);
 }
 
@@ -103,7 +105,7 @@ void sw_ranking_free(sw_ranking *ranking)
     sw_model_free(ranking->model);
     sw_statistics_free(ranking->statistics);
     g_free(ranking->background);
-    g_free(ranking->applied);
+
     g_free(ranking->order);
     g_ptr_array_unref(ranking->warnings);
     g_free(ranking);
@@ -129,7 +131,7 @@ bool sw_ranking_test(sw_ranking *r, GError **error)
 {
     const sw_test *test = &r->settings->test;
     r->statistics = r->matrix.measure
-                        ? sw_statistics_linear(&r->matrix, r->model, test, r->applied, error)
+                        ? sw_statistics_linear(&r->matrix, r->model, test, &r->start, error)
                         : sw_statistics_betweenness(r->model, sw_index_pairs(r->settings->index),
                                                     test, r->matrix.control, error);
     if (r->statistics && test->draws && test->null == SW_NULL_CONDITIONAL && !test->z_only)

@@ -8,8 +8,8 @@ typedef struct {
     const sw_list *list;
     sw_matrix matrix;
     sw_model *model;
-    bool *background; /* the list's own, under `background: table` */
-    double *applied;  /* T y, if the caller puts it here before the test; freed with the ranking */
+    bool *background;          /* the list's own, under `background: table` */
+    sw_start start;            /* the caller may fill it in before the test */
     sw_statistics *statistics; /* after sw_ranking_test */
     uint32_t *order;           /* after sw_ranking_order: the nodes of the rows */
     size_t row_count;

@@ -151,22 +151,15 @@ static bool test_tile(void *data, size_t tile, G_GNUC_UNUSED int worker,
     return true;
 }
 
-static bool score_sets(const job *j, GError **error)
+static void score_sets(const job *j, const double *score, double unit)
 {
-    const sw_graph *graph = j->matrix->graph;
-    g_autofree double *score = sw_new(double, sw_stride(graph->node_count), error);
-    if (!score || !sw_matrix_apply(j->matrix, j->model->seeds, j->model->seed_count, score, error))
-        return false;
-    for (size_t v = 0; v < graph->node_count; v++)
-        score[v] *= sw_degree_power(graph, v, j->matrix->measure->target_power);
     for (size_t i = 0; i < j->library->count; i++) {
         const sw_members *set = &j->library->sets[i];
         double sum = 0;
         for (size_t k = 0; k < set->count; k++)
             sum += score[set->nodes[k]];
-        j->results[i] = (sw_proximity){sum, NAN, NAN, NAN, NAN};
+        j->results[i] = (sw_proximity){sum / unit, NAN, NAN, NAN, NAN};
     }
-    return true;
 }
 
 static bool test_sets(job *j, GError **error)
@@ -184,13 +177,14 @@ static bool test_sets(job *j, GError **error)
 }
 
 bool sw_proximity_test(sw_matrix *matrix, const sw_model *model, const sw_library *library,
-                       bool tested, sw_proximity *results, GError **error)
+                       const double *score, bool tested, sw_proximity *results, GError **error)
 {
     g_auto(job) j = {.matrix = matrix, .model = model, .library = library, .results = results};
-    if (!score_sets(&j, error) || (tested && !test_sets(&j, error)))
-        return false;
     double unit =
         sw_statistics_unit(matrix, model) * sw_measure_factor(matrix->measure, matrix->kernel);
+    score_sets(&j, score, unit);
+    if (tested && !test_sets(&j, error))
+        return false;
     for (sw_proximity *r = results; r < results + library->count; r++)
         *r = (sw_proximity){r->score * unit, r->expected * unit, r->sd * fabs(unit),
                             r->z * copysign(1, unit), r->p};

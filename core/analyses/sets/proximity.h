@@ -17,7 +17,8 @@ typedef struct {
     const void *table;
 } sw_library;
 
-/* Fills in a result for each set; only its score unless `tested`. The kernel need not be indexed,
- * and the source is not top-K. A background or strata take one solve a set, which is cached. */
+/* Fills in a result for each set; only its score, from the nodes' `score`, unless `tested`. The
+ * kernel need not be indexed, and the source is not top-K. A background or strata take one solve a
+ * set, which is cached. */
 bool sw_proximity_test(sw_matrix *matrix, const sw_model *model, const sw_library *library,
-                       bool tested, sw_proximity *results, GError **error);
+                       const double *score, bool tested, sw_proximity *results, GError **error);

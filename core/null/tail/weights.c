@@ -44,7 +44,7 @@ sw_weights sw_weights_of(const sw_model *model)
     for (size_t i = 0; i < model->bin_count; i++) {
         const sw_bin *bin = &model->bins[i];
         const sw_seed *seeds = model->seeds + bin->first_seed;
-        w->laws[i] = w->whole_laws[i] = sw_law_of(bin->size, seeds, bin->seed_count);
+        w->laws[i] = w->whole_laws[i] = sw_law_of(bin->size, seeds, bin->seed_count, NULL);
         w->bins[i].atoms = w->atoms + bin->first_seed;
         find_atoms(seeds, bin->seed_count, model->two_sided, &w->bins[i]);
     }
@@ -111,6 +111,6 @@ void sw_weights_hold(sw_weights *w, const uint32_t *nodes, size_t count)
             seeds = w->remaining;
             find_atoms(seeds, kept, model->two_sided, state);
         }
-        w->laws[w->changed[i]] = sw_law_of(bin->size - state->held, seeds, state->seed_count);
+        w->laws[w->changed[i]] = sw_law_of(bin->size - state->held, seeds, state->seed_count, NULL);
     }
 }

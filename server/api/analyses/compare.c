@@ -202,8 +202,8 @@ static bool add_direction(const pair *c, int from, json_t *directions, GError **
     g_autoptr(GArray) nodes = sw_lists_nodes(c->sides[!from]->list);
     sw_library target = {&(sw_members){(uint32_t *)nodes->data, nodes->len}, 1, NULL, NULL};
     sw_proximity proximity;
-    if (!sw_proximity_test(&r->matrix, r->model, &target, r->settings->test.null != SW_NULL_NONE,
-                           &proximity, error))
+    if (!sw_proximity_test(&r->matrix, r->model, &target, r->statistics->score,
+                           r->settings->test.null != SW_NULL_NONE, &proximity, error))
         return false;
     json_t *direction = json_pack("{ss ss}", "from", names[from], "to", names[!from]);
     json_object_update_new(direction, sw_json_proximity(&proximity));

@@ -82,6 +82,13 @@ static sw_members members_of(const sw_set *set)
     return (sw_members){set->members, set->member_count};
 }
 
+static bool score_nodes(sw_ranking *r, GError **error)
+{
+    r->statistics =
+        sw_statistics_linear(&r->matrix, r->model, &(sw_test){.null = SW_NULL_NONE}, NULL, error);
+    return r->statistics != NULL;
+}
+
 /* Tests a whole library, whose table is stored or cached as one, and keeps the sets that fit. */
 static bool add_library(job *j, const sw_set *sets, size_t count, const void *table, GError **error)
 {
@@ -93,7 +100,8 @@ static bool add_library(job *j, const sw_set *sets, size_t count, const void *ta
     for (size_t i = 0; i < count; i++)
         members[i] = members_of(&sets[i]);
     sw_library library = {members, count, sets[0].library, table};
-    if (!sw_proximity_test(&r->matrix, r->model, &library, j->tested, results, error))
+    if (!sw_proximity_test(&r->matrix, r->model, &library, r->statistics->score, j->tested, results,
+                           error))
         return false;
     for (size_t i = 0; i < count; i++)
         if (members[i].count >= j->least && members[i].count <= j->most) {
@@ -322,8 +330,9 @@ static sw_reply *run(const sw_context *context, sw_request *request, GError **er
     g_auto(job) j = {.sent_nodes = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
                      .rows = g_array_new(FALSE, FALSE, sizeof(row))};
     int sort = sw_request_choice(request, &sort_field);
-    if (!read_request(&j, context, request, sort, error) || !add_stored(&j, request, error) ||
-        !add_sent(&j, error) || !correct(&j, error) || !order_rows(&j, sort, error))
+    if (!read_request(&j, context, request, sort, error) || !score_nodes(j.study.ranking, error) ||
+        !add_stored(&j, request, error) || !add_sent(&j, error) || !correct(&j, error) ||
+        !order_rows(&j, sort, error))
         return NULL;
     sw_reply *reply = sw_reply_begin(context->index, request, NULL);
     sw_rows_write_head(reply, j.study.ranking, summarise(&j));

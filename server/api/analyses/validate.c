@@ -33,14 +33,14 @@ typedef struct {
     sw_study study;
     sw_settings settings; /* of the folds */
     GArray *folds;
-    double *applied; /* T y of the whole list, where folds can start from it */
+    sw_holdout *holdout; /* NULL for betweenness */
 } trial;
 
 static void clear_trial(trial *t)
 {
+    sw_holdout_free(t->holdout);
     sw_study_clear(&t->study);
     g_array_unref(t->folds);
-    g_free(t->applied);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(trial, clear_trial)
 
@@ -74,15 +74,16 @@ static bool choose_folds(trial *t, size_t most, GError **error)
     return true;
 }
 
-/* A solve costs the same for one seed as for all, so only stored rows gain by this. */
-static bool apply_whole(trial *t, GError **error)
+static bool prepare_folds(trial *t, GError **error)
 {
     sw_ranking *r = t->study.ranking;
-    if (r->matrix.source == SW_SOURCE_SOLVE)
-        return true;
-    t->applied = sw_new(double, sw_stride(r->matrix.graph->node_count), error);
-    return t->applied &&
-           sw_matrix_apply(&r->matrix, r->model->seeds, r->model->seed_count, t->applied, error);
+    t->settings = *t->study.settings;
+    t->settings.test.candidates = NULL; /* a held-out seed need not be one */
+    t->settings.test.z_only = true;
+    t->settings.matrix.may_solve = r->matrix.may_solve = false; /* rows are subtracted */
+    if (r->matrix.measure)
+        t->holdout = sw_holdout_new(&r->matrix, r->model, &t->settings.test, error);
+    return t->holdout || !r->matrix.measure;
 }
 
 /* The others are ranked as a query of their own would be: even the bins forget the held-out seed.
@@ -97,9 +98,11 @@ static bool hold_out(void *data, size_t item, const sw_control *control, GError 
     g_array_append_vals(entries, others.entries->data, others.entries->len);
     others.entries = g_array_remove_index(entries, f->entry);
     g_autoptr(sw_ranking) r = sw_ranking_new(&t->settings, &others, control, error);
-    if (!r ||
-        (t->applied && !sw_holdout_subtract(&r->matrix, t->study.ranking->model, t->applied,
-                                            r->model, node, &r->applied, error)) ||
+    g_autofree double *scratch =
+        sw_new(double, sw_stride(t->settings.matrix.graph->node_count), error);
+    if (!r || !scratch ||
+        (t->holdout &&
+         !sw_holdout_start(t->holdout, &r->matrix, r->model, node, scratch, &r->start, error)) ||
         !sw_ranking_test(r, error))
         return false;
     const sw_statistics *s = r->statistics;
@@ -166,12 +169,9 @@ static sw_reply *run(const sw_context *context, sw_request *request, GError **er
     if (!sw_study_read(&t.study, context, request, error) ||
         !choose_folds(&t, (size_t)sw_request_number(request, &holdouts), error))
         return NULL;
-    t.settings = *t.study.settings;
-    t.settings.test.candidates = NULL; /* a held-out seed need not be one */
-    t.settings.test.z_only = true;
     json_auto_t *coherence =
         test_coherence(&t, (size_t)sw_request_number(request, &coherence_draws), error);
-    if (!coherence || !apply_whole(&t, error) ||
+    if (!coherence || !prepare_folds(&t, error) ||
         !sw_each(context->control, "holding seeds out", t.folds->len, hold_out, &t, error))
         return NULL;
     sw_reply *reply = sw_reply_begin(context->index, request, NULL);

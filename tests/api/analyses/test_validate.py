@@ -107,3 +107,26 @@ def test_threads_change_nothing(demo_index, repair):
 
 def test_one_seed_is_refused(refusal):
     assert "at least 2" in refusal("validate", seeds=["TP53", "NOPE"])
+
+
+@pytest.mark.parametrize("null", ["conditional", "paper"])
+def test_folds_of_a_long_list_have_their_own_z(small, null):
+    """Few of its bins change from fold to fold."""
+    for case in small:
+        seeds, model = {}, {}
+        while len(seeds) < 25:
+            seeds, model = reference.random_query(case.rng, case.network, 40)
+        reply = case.server.call(case.name, "validate", seeds=seeds, null=null, **model)
+        for row in reply["results"]:
+            rest = {name: weight for name, weight in seeds.items() if name != row["node"]}
+            z = case.ask(rest, null=null, **model)["z"][case.network.place[row["node"]]]
+            assert row["z"] == (None if np.isnan(z) else pytest.approx(z, rel=1e-6, abs=1e-7))
+
+
+def test_coherence_of_many_draws_is_the_same_from_rows_and_solves(demo_server, repair):
+    fields = {"seeds": repair, "coherence_draws": 50000}
+    rows, solves = (
+        demo_server.call("demo", "validate", source=source, **fields)["coherence"]
+        for source in ("dense", "solve")
+    )
+    assert rows == pytest.approx(solves, rel=1e-4)
