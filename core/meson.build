@@ -9,7 +9,7 @@ core_sources = files('alloc.c', 'cache.c', 'control.c', 'error.c', 'graph.c', 's
   'vector/dispatch.c')
 core_sources += files('kernel/direct.c', 'kernel/measure.c', 'kernel/series.c', 'kernel/solver.c',
   'kernel/system.c')
-core_sources += files('rows/columns.c', 'rows/select.c', 'rows/matrix.c')
+core_sources += files('rows/columns.c', 'rows/running.c', 'rows/select.c', 'rows/matrix.c')
 core_sources += files('null/draws.c', 'null/exact.c', 'null/model.c', 'null/moments.c', 'null/sampled.c',
   'null/statistics.c', 'null/sums.c', 'null/tail/rest.c', 'null/tail/tail.c', 'null/tail/weights.c')
 core_sources += files('paths/all_pairs.c', 'paths/betweenness.c', 'paths/hops.c', 'paths/subset.c')

@@ -1,94 +1,13 @@
 #include "core/null/sums.h"
 
 #include "core/alloc.h"
-
-#include <string.h>
+#include "core/rows/running.h"
 
 enum { TABLE_LIMIT_BYTES = 500000000 };
 
-/* A pass over rows that keeps the running sums at some places of the list. Stored dense rows are
- * all lent first, and each thread then adds up a strip of targets. Other rows are added as they
- * come, since they last only until their worker's next batch. */
-typedef struct {
-    sw_matrix *matrix;
-    const uint32_t *nodes;
-    const uint32_t *cuts; /* rising; row i of the table sums nodes[0 .. cuts[i]) */
-    size_t node_count, stride, strip;
-    size_t cuts_done; /* of rows that are added as they come */
-    double *table, *running;
-    sw_kernel_row *rows; /* beside `nodes` */
-} pass;
-
-static bool fetch_batch(void *data, size_t batch, int worker, GError **error)
-{
-    pass *p = data;
-    size_t first = batch * SW_LANES;
-    return sw_matrix_rows(p->matrix, worker, p->nodes + first, MIN(SW_LANES, p->node_count - first),
-                          p->rows + first, error);
-}
-
-/* Adds the rows at .. end for the targets from .. to; `cut` is the next row of the table. */
-static void add_rows(const pass *p, size_t at, size_t end, size_t from, size_t to, size_t *cut)
-{
-    for (size_t stop; at < end; at = stop) {
-        stop = MIN(MIN(end, at + SW_LANES), p->cuts[*cut]);
-        sw_rows_accumulate(p->matrix->graph, p->matrix->measure->seed_power, p->rows + at,
-                           stop - at, from, to, p->running);
-        if (stop < p->cuts[*cut])
-            continue;
-        for (size_t half = 0; half < 2 * p->stride; half += p->stride)
-            memcpy(p->table + *cut * 2 * p->stride + half + from, p->running + half + from,
-                   (to - from) * sizeof(double));
-        ++*cut;
-    }
-}
-
-static bool add_batch(void *data, size_t batch, G_GNUC_UNUSED int worker,
-                      G_GNUC_UNUSED GError **error)
-{
-    pass *p = data;
-    add_rows(p, batch * SW_LANES, MIN((batch + 1) * SW_LANES, p->node_count), 0, p->stride,
-             &p->cuts_done);
-    return true;
-}
-
-static bool add_strip(void *data, size_t strip, G_GNUC_UNUSED int worker,
-                      G_GNUC_UNUSED GError **error)
-{
-    const pass *p = data;
-    add_rows(p, 0, p->node_count, strip * p->strip, MIN((strip + 1) * p->strip, p->stride),
-             &(size_t){0});
-    return true;
-}
-
-/* The cuts are distinct and above 0, and the last is the number of nodes. */
-static GBytes *sum_rows(sw_matrix *matrix, const uint32_t *nodes, const GArray *cuts,
-                        GError **error)
-{
-    size_t stride = sw_stride(matrix->graph->node_count), size = 2 * stride * cuts->len;
-    size_t count = g_array_index(cuts, uint32_t, cuts->len - 1);
-    g_autofree double *table = sw_new(double, size, error);
-    g_autofree double *running = sw_new0(double, 2 * stride, error);
-    g_autofree sw_kernel_row *rows = sw_new(sw_kernel_row, count, error);
-    size_t strips = sw_matrix_strips(matrix, count);
-    pass p = {.matrix = matrix,
-              .nodes = nodes,
-              .cuts = (const uint32_t *)cuts->data,
-              .node_count = count,
-              .stride = stride,
-              .strip = sw_stride((stride + strips - 1) / strips),
-              .table = table,
-              .running = running,
-              .rows = rows};
-    bool lasting = matrix->source == SW_SOURCE_DENSE;
-    sw_loop batches = {"summing rows", sw_stride(count) / SW_LANES, fetch_batch,
-                       lasting ? NULL : add_batch, &p};
-    if (!table || !running || !rows || !sw_control_run(matrix->control, &batches, error) ||
-        (lasting &&
-         !sw_control_run(matrix->control, &(sw_loop){NULL, strips, add_strip, NULL, &p}, error)))
-        return NULL;
-    return g_bytes_new_take(g_steal_pointer(&table), size * sizeof(double));
-}
+/* A row of sums is as large as four dense rows, so few of those are better added again than kept.
+ */
+enum { LEAST_GAP = 16 };
 
 /* The nodes that a pass runs over, in the order of the bins. */
 typedef struct {
@@ -119,14 +38,20 @@ static uint32_t bin_cut(const node_list *list, const sw_bin *bin, bool after)
     return low;
 }
 
-static GArray *cuts_at_classes(const node_list *list)
+/* The ends of classes, at least `gap` apart but for the last. */
+static GArray *cuts_at_classes(const node_list *list, uint32_t gap)
 {
     const sw_graph *graph = list->model->graph;
     GArray *cuts = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    for (uint32_t i = 1; i <= list->count; i++)
-        if (i == list->count || place_of(list, i) >> 32 != place_of(list, i - 1) >> 32 ||
-            sw_graph_degree(graph, list->nodes[i]) != sw_graph_degree(graph, list->nodes[i - 1]))
+    for (uint32_t i = 1, previous = 0; i <= list->count; i++) {
+        bool ends =
+            i == list->count || place_of(list, i) >> 32 != place_of(list, i - 1) >> 32 ||
+            sw_graph_degree(graph, list->nodes[i]) != sw_graph_degree(graph, list->nodes[i - 1]);
+        if (ends && (i - previous >= gap || i == list->count)) {
             g_array_append_val(cuts, i);
+            previous = i;
+        }
+    }
     return cuts;
 }
 
@@ -142,21 +67,6 @@ static GArray *cuts_at_bins(const node_list *list)
     return cuts;
 }
 
-/* Points each bin into a table that has a row at every one of its cuts. */
-static void point_spans(const node_list *list, const GArray *cuts, GBytes *table,
-                        const double *zero, sw_span *spans)
-{
-    size_t row_size = 2 * sw_stride(list->model->graph->node_count), row = 0;
-    for (size_t i = 0; i < 2 * list->model->bin_count; i++) {
-        uint32_t cut = bin_cut(list, &list->model->bins[i / 2], i % 2);
-        while (cut && g_array_index(cuts, uint32_t, row) < cut)
-            row++;
-        const double *sums =
-            cut ? (const double *)g_bytes_get_data(table, NULL) + row * row_size : zero;
-        *(i % 2 ? &spans[i / 2].high : &spans[i / 2].low) = sums;
-    }
-}
-
 /* Everything that the table of a population depends on: each node's stratum, or none. */
 static GBytes *population_key(const sw_matrix *matrix, const node_list *list)
 {
@@ -167,80 +77,146 @@ static GBytes *population_key(const sw_matrix *matrix, const node_list *list)
     return sw_matrix_key(matrix, "sums", label, n * sizeof *label);
 }
 
-static bool sum_list(sw_matrix *matrix, const node_list *list, bool reusable, const double *zero,
-                     sw_span *spans, GPtrArray *held, GError **error)
+/* Row i has the sums of the list's first cuts[i] nodes. */
+typedef struct {
+    GArray *cuts;
+    const double *rows, *zero;
+} table;
+
+static void clear_table(table *t)
 {
-    size_t row_bytes = 2 * sw_stride(matrix->graph->node_count) * sizeof(double);
-    g_autoptr(GArray) cuts = cuts_at_classes(list);
-    g_autoptr(GBytes) key = NULL;
-    if (reusable && cuts->len * row_bytes <= sw_cache_budget_bytes(matrix->cache) / 2) {
-        key = population_key(matrix, list);
-    } else {
-        g_array_unref(cuts);
-        cuts = cuts_at_bins(list);
-    }
-    /* Degree bins alone need no more rows than there are classes. */
-    if (cuts->len > matrix->graph->class_count && cuts->len * row_bytes > TABLE_LIMIT_BYTES)
-        return sw_fail(
-            error, SW_ERROR_LIMIT,
-            "strata: the seeds fall into %zu bins, whose sums need %.0f MB, and the limit is "
-            "%.0f MB; use fewer classes, bins uniform, or draws",
-            list->model->bin_count, (double)(cuts->len * row_bytes) / 1e6, TABLE_LIMIT_BYTES / 1e6);
-    GBytes *table = key ? sw_cache_get(matrix->cache, key) : NULL;
-    if (!table && cuts->len) {
-        if (!sw_matrix_expect_rows(matrix, g_array_index(cuts, uint32_t, cuts->len - 1), error))
-            return false;
-        /* Admission may have waited for the same work. */
-        table = key ? sw_cache_get(matrix->cache, key) : NULL;
-    }
-    if (!table) {
-        table = cuts->len ? sum_rows(matrix, list->nodes, cuts, error) : g_bytes_new(NULL, 0);
-        if (!table)
-            return false;
-        if (key)
-            sw_cache_put(matrix->cache, key, table);
-    }
-    g_ptr_array_add(held, table);
-    point_spans(list, cuts, table, zero, spans);
-    return true;
+    g_array_unref(t->cuts);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(table, clear_table)
+
+static size_t row_size(const sw_model *model)
+{
+    return 2 * sw_stride(model->graph->node_count);
 }
 
-static double *hold_rows(sw_sums *sums, size_t size, bool zeroed, GError **error)
+static bool check_size(const sw_model *model, size_t row_count, GError **error)
 {
-    double *rows = sw_alloc(size, sizeof *rows, zeroed, error);
+    double bytes = (double)(row_count * row_size(model) * sizeof(double));
+    /* Degree bins alone need no more rows than there are classes. */
+    return model->bin_count <= model->graph->class_count || bytes <= TABLE_LIMIT_BYTES ||
+           sw_fail(
+               error, SW_ERROR_LIMIT,
+               "strata: the seeds fall into %zu bins, whose sums need %.0f MB, and the limit is "
+               "%.0f MB; use fewer classes, bins uniform, or draws",
+               model->bin_count, bytes / 1e6, TABLE_LIMIT_BYTES / 1e6);
+}
+
+/* One that serves any seeds if that can be cached, and else one for this model's bins. */
+static GBytes *find_table(sw_matrix *matrix, const node_list *list, table *t, GError **error)
+{
+    size_t room =
+        sw_cache_budget_bytes(matrix->cache) / 2 / (row_size(list->model) * sizeof(double));
+    uint32_t gap = matrix->source == SW_SOURCE_DENSE ? LEAST_GAP : 1;
+    t->cuts = cuts_at_classes(list, gap);
+    g_autoptr(GBytes) key = NULL;
+    if (t->cuts->len <= room) {
+        key = population_key(matrix, list);
+    } else {
+        g_array_unref(t->cuts);
+        t->cuts = cuts_at_bins(list);
+    }
+    if (t->cuts->len == 0)
+        return g_bytes_new(NULL, 0);
+    GBytes *rows = key ? sw_cache_get(matrix->cache, key) : NULL;
     if (rows)
-        g_ptr_array_add(sums->held, g_bytes_new_take(rows, size * sizeof *rows));
+        return rows;
+    if ((!key && !check_size(list->model, t->cuts->len, error)) ||
+        !sw_matrix_expect_rows(matrix, g_array_index(t->cuts, uint32_t, t->cuts->len - 1), error))
+        return NULL;
+    /* Admission may have waited for the same work. */
+    rows = key ? sw_cache_get(matrix->cache, key) : NULL;
+    if (!rows)
+        rows = sw_running_sums(matrix, list->nodes, t->cuts, NULL, error);
+    if (rows && key)
+        sw_cache_put(matrix->cache, key, rows);
     return rows;
 }
 
-/* Seeds outside the background are summed apart, so that its table serves any seeds. */
-static bool add_outside_seeds(sw_matrix *matrix, const sw_model *model, const double *zero,
-                              sw_sums *sums, GError **error)
+/* The rows of sums that a table lacks, each one of its own plus some nodes. */
+typedef struct {
+    GArray *nodes, *cuts;
+    GPtrArray *bases;
+} additions;
+
+static void clear_additions(additions *a)
 {
-    size_t row_size = 2 * sw_stride(matrix->graph->node_count);
-    g_autofree sw_keyed *items = g_new(sw_keyed, 2 * model->seed_count);
-    uint32_t count = 0;
-    for (uint32_t v = 0; v < model->graph->node_count; v++)
-        if (model->seed_of[v] != SW_NO_NODE && !model->options.background[v])
-            items[count++] = (sw_keyed){v, model->bin_of[v]};
-    if (count == 0)
-        return true;
-    sw_sort_keyed(items, count, items + count);
-    g_autofree uint32_t *nodes = g_new(uint32_t, count);
-    for (size_t i = 0; i < count; i++)
-        nodes[i] = items[i].id;
-    g_autofree sw_span *added = g_new(sw_span, model->bin_count);
-    if (!sum_list(matrix, &(node_list){model, nodes, count}, false, zero, added, sums->held, error))
+    g_array_unref(a->nodes);
+    g_array_unref(a->cuts);
+    g_ptr_array_unref(a->bases);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(additions, clear_additions)
+
+/* A row of the table, or where that is NULL the number of an added one. */
+typedef struct {
+    const double *row;
+    size_t added;
+} end;
+
+/* The sums up to `cut`, with those seeds of `bin` that are outside the background. They are added
+ * apart, so that the table serves any seeds. */
+static end find_end(const node_list *list, const table *t, uint32_t cut, const sw_bin *bin,
+                    additions *a)
+{
+    const sw_model *model = list->model;
+    size_t below = 0, before = a->nodes->len;
+    while (below < t->cuts->len && g_array_index(t->cuts, uint32_t, below) <= cut)
+        below++;
+    uint32_t from = below ? g_array_index(t->cuts, uint32_t, below - 1) : 0;
+    const double *base = below ? t->rows + (below - 1) * row_size(model) : t->zero;
+    g_array_append_vals(a->nodes, list->nodes + from, cut - from);
+    for (size_t i = 0; bin && model->options.background && i < bin->seed_count; i++)
+        if (!model->options.background[model->seeds[bin->first_seed + i].node])
+            g_array_append_val(a->nodes, model->seeds[bin->first_seed + i].node);
+    if (a->nodes->len == before)
+        return (end){base, 0};
+    g_array_append_val(a->cuts, a->nodes->len);
+    g_ptr_array_add(a->bases, (void *)base);
+    return (end){NULL, a->cuts->len - 1};
+}
+
+static const void *hold(sw_sums *sums, GBytes *rows)
+{
+    g_ptr_array_add(sums->held, rows);
+    return g_bytes_get_data(rows, NULL);
+}
+
+static bool sum_list(sw_matrix *matrix, const node_list *list, const double *zero, sw_sums *sums,
+                     GError **error)
+{
+    const sw_model *model = list->model;
+    g_auto(table) t = {.zero = zero};
+    GBytes *rows = find_table(matrix, list, &t, error);
+    if (!rows)
         return false;
-    /* From the last bin down, each row of the new table becomes its bin's whole upper row. */
-    for (size_t bin = model->bin_count; bin-- > 0;) {
-        if (added[bin].high == added[bin].low)
-            continue;
-        double *high = (double *)added[bin].high;
-        for (size_t i = 0; i < row_size; i++)
-            high[i] = sums->spans[bin].high[i] + (high[i] - added[bin].low[i]);
-        sums->spans[bin].high = high;
+    t.rows = hold(sums, rows);
+    g_auto(additions) a = {g_array_new(FALSE, FALSE, sizeof(uint32_t)),
+                           g_array_new(FALSE, FALSE, sizeof(uint32_t)), g_ptr_array_new()};
+    g_autofree end *ends = g_new(end, 2 * model->bin_count);
+    uint32_t shared = UINT32_MAX; /* the cut whose plain sums the bin before has for its end */
+    for (size_t i = 0; i < model->bin_count; i++) {
+        const sw_bin *bin = &model->bins[i];
+        uint32_t low = bin_cut(list, bin, false), high = bin_cut(list, bin, true);
+        ends[2 * i] = low == shared ? ends[2 * i - 1] : find_end(list, &t, low, NULL, &a);
+        ends[2 * i + 1] = find_end(list, &t, high, bin, &a);
+        shared = high - low == bin->size ? high : UINT32_MAX;
     }
+    const double *added = NULL;
+    if (a.cuts->len) {
+        if (!check_size(model, a.cuts->len, error) ||
+            !sw_matrix_expect_rows(matrix, a.nodes->len, error) ||
+            !(rows = sw_running_sums(matrix, (const uint32_t *)a.nodes->data, a.cuts,
+                                     (const double *const *)a.bases->pdata, error)))
+            return false;
+        added = hold(sums, rows);
+    }
+    for (size_t i = 0; i < 2 * model->bin_count; i++)
+        *(i % 2 ? &sums->spans[i / 2].high : &sums->spans[i / 2].low) =
+            ends[i].row ? ends[i].row : added + ends[i].added * row_size(model);
     return true;
 }
 
@@ -266,9 +242,10 @@ static bool read_stored(const sw_matrix *matrix, const sw_model *model, const do
 static bool fill(sw_matrix *matrix, const sw_model *model, sw_sums *sums, GError **error)
 {
     uint32_t n = matrix->graph->node_count;
-    const double *zero = hold_rows(sums, 2 * sw_stride(n), true, error);
+    double *zero = sw_new0(double, row_size(model), error);
     if (!zero)
         return false;
+    hold(sums, g_bytes_new_take(zero, row_size(model) * sizeof *zero));
     if (!model->population && matrix->source != SW_SOURCE_TOPK)
         return read_stored(matrix, model, zero, sums->spans, error);
     node_list list = {model, model->population, (uint32_t)model->population_size};
@@ -278,8 +255,7 @@ static bool fill(sw_matrix *matrix, const sw_model *model, sw_sums *sums, GError
         for (uint32_t v = 0; v < n; v++)
             everyone[v] = v;
     }
-    return sum_list(matrix, &list, true, zero, sums->spans, sums->held, error) &&
-           (!model->options.background || add_outside_seeds(matrix, model, zero, sums, error));
+    return sum_list(matrix, &list, zero, sums, error);
 }
 
 sw_sums *sw_sums_new(sw_matrix *matrix, const sw_model *model, GError **error)
