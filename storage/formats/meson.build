@@ -1,5 +1,5 @@
 storage_sources += files(
-  'libraries.c', 'network.c', 'options.c', 'reading.c', 'report.c',
+  'edge_set.c', 'libraries.c', 'network.c', 'options.c', 'reading.c', 'report.c',
   'documents/cx.c', 'documents/document.c', 'documents/graphml.c',
   'identifiers/identifiers.c', 'identifiers/join.c', 'identifiers/tables.c',
   'layouts/biogrid.c', 'layouts/edge_list.c', 'layouts/known.c', 'layouts/layout.c',

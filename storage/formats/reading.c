@@ -49,7 +49,7 @@ void sw_reading_clear(sw_reading *r)
     sw_source_free(r->source);
     sw_catalog_free(r->catalog);
     json_decref(r->report);
-    g_free(r->slots);
+    sw_edge_set_clear(&r->edges);
 }
 
 void sw_reading_warn(sw_reading *r, const char *format, ...)
@@ -78,43 +78,11 @@ bool sw_reading_drop(sw_reading *r, sw_drop reason)
     return true;
 }
 
-static sw_edge *slot_of(const sw_reading *r, uint32_t a, uint32_t b)
+static bool check_edge_count(const sw_reading *r, GError **error)
 {
-    uint64_t hash = ((uint64_t)a << 32 | b) * 0x9E3779B97F4A7C15u;
-    hash = (hash ^ hash >> 32) * 0x9E3779B97F4A7C15u;
-    for (size_t i = (hash >> 32) * r->slot_count >> 32;; i = (i + 1) & (r->slot_count - 1))
-        if (r->slots[i].weight == 0 || (r->slots[i].a == a && r->slots[i].b == b))
-            return &r->slots[i];
-}
-
-static bool grow(sw_reading *r, GError **error)
-{
-    size_t old_count = r->slot_count, count = MAX(2 * old_count, 256);
-    sw_edge *slots = sw_new0(sw_edge, count, error);
-    if (!slots)
-        return false;
-    g_autofree sw_edge *old = r->slots;
-    r->slots = slots;
-    r->slot_count = count;
-    for (size_t i = 0; i < old_count; i++)
-        if (old[i].weight > 0)
-            *slot_of(r, old[i].a, old[i].b) = old[i];
-    return true;
-}
-
-static bool keep(sw_reading *r, sw_edge edge, GError **error)
-{
-    if (4 * r->kept >= 3 * r->slot_count && !grow(r, error))
-        return false;
-    sw_edge *slot = slot_of(r, edge.a, edge.b);
-    if (slot->weight > 0)
-        r->merged++;
-    else if (++r->kept > SW_MAX_EDGES)
-        return sw_source_fail(r->source, r->line, error, SW_ERROR_LIMIT,
-                              "more than the limit of %u edges; raise --min-score", SW_MAX_EDGES);
-    if (edge.weight > slot->weight)
-        *slot = edge;
-    return true;
+    return r->edges.count <= SW_MAX_EDGES ||
+           sw_source_fail(r->source, r->line, error, SW_ERROR_LIMIT,
+                          "more than the limit of %u edges; raise --min-score", SW_MAX_EDGES);
 }
 
 static bool read_score(sw_reading *r, const char *text, double *score, GError **error)
@@ -145,11 +113,8 @@ static bool read_score(sw_reading *r, const char *text, double *score, GError **
                            text, r->decimal_comma ? ',' : '.');
 }
 
-bool sw_reading_join(sw_reading *r, uint32_t a, uint32_t b, const char *text, GError **error)
+bool sw_reading_join_scored(sw_reading *r, uint32_t a, uint32_t b, double score, GError **error)
 {
-    double score;
-    if (!read_score(r, text, &score, error))
-        return false;
     r->largest_score = MAX(r->largest_score, score);
     if (a == b)
         return sw_reading_drop(r, SW_DROP_SELF_LOOP);
@@ -157,7 +122,15 @@ bool sw_reading_join(sw_reading *r, uint32_t a, uint32_t b, const char *text, GE
         return sw_reading_drop(r, SW_DROP_BELOW_MIN_SCORE);
     if (score == 0)
         return sw_reading_drop(r, SW_DROP_ZERO_WEIGHT);
-    return keep(r, (sw_edge){MIN(a, b), MAX(a, b), r->options->unweighted ? 1 : score}, error);
+    r->accepted++;
+    sw_edge edge = {MIN(a, b), MAX(a, b), r->options->unweighted ? 1 : score};
+    return sw_edge_set_add(&r->edges, edge, error) && check_edge_count(r, error);
+}
+
+bool sw_reading_join(sw_reading *r, uint32_t a, uint32_t b, const char *text, GError **error)
+{
+    double score;
+    return read_score(r, text, &score, error) && sw_reading_join_scored(r, a, b, score, error);
 }
 
 bool sw_reading_edge(sw_reading *r, const char *a, const char *b, const char *score, GError **error)
@@ -235,7 +208,7 @@ static bool fail_for_no_edges(const sw_reading *r, json_t *dropped, GError **err
 static bool report_rows(sw_reading *r, GError **error)
 {
     json_t *dropped = json_object();
-    size_t read = r->kept + r->merged;
+    size_t kept = r->edges.count, read = r->accepted;
     for (int reason = 0; reason < SW_DROP_REASONS; reason++) {
         read += r->dropped[reason];
         if (r->dropped[reason])
@@ -243,21 +216,21 @@ static bool report_rows(sw_reading *r, GError **error)
                                 json_integer((json_int_t)r->dropped[reason]));
     }
     json_object_set_new(r->report, "rows",
-                        json_pack("{sIsIsIso}", "read", (json_int_t)read, "kept",
-                                  (json_int_t)r->kept, "merged", (json_int_t)r->merged, "dropped",
-                                  dropped));
+                        json_pack("{sIsIsIso}", "read", (json_int_t)read, "kept", (json_int_t)kept,
+                                  "merged", (json_int_t)(r->accepted - kept), "dropped", dropped));
     if (r->options->min_score)
         json_object_set_new(r->report, "min_score", json_real(r->min_score));
     if (r->min_score > 0 && r->min_score < 1 && r->largest_score > 100 &&
         !r->dropped[SW_DROP_BELOW_MIN_SCORE])
         sw_reading_warn(r, "--min-score %g dropped nothing: this file's scores run up to %g.",
                         r->min_score, r->largest_score);
-    return r->kept > 0 || fail_for_no_edges(r, dropped, error);
+    return kept > 0 || fail_for_no_edges(r, dropped, error);
 }
 
 sw_graph *sw_reading_finish(sw_reading *r, GError **error)
 {
-    if (!report_rows(r, error))
+    g_autofree sw_edge *edges = sw_edge_set_take(&r->edges, error);
+    if (!edges || !check_edge_count(r, error) || !report_rows(r, error))
         return NULL;
     uint32_t count = r->catalog->genes->len;
     g_autofree uint32_t *gene_of_label = sw_catalog_order(r->catalog, error);
@@ -267,12 +240,9 @@ sw_graph *sw_reading_finish(sw_reading *r, GError **error)
         return NULL;
     for (uint32_t label = 0; label < count; label++)
         label_of_gene[gene_of_label[label]] = label;
-    g_autofree sw_edge *edges = g_steal_pointer(&r->slots);
-    for (size_t i = 0, kept = 0; i < r->slot_count; i++)
-        if (edges[i].weight > 0)
-            edges[kept++] =
-                (sw_edge){label_of_gene[edges[i].a], label_of_gene[edges[i].b], edges[i].weight};
-    sw_graph *graph = sw_graph_from_edges(edges, r->kept, count, node_of_label, error);
+    for (sw_edge *e = edges; e < edges + r->edges.count; e++)
+        *e = (sw_edge){label_of_gene[e->a], label_of_gene[e->b], e->weight};
+    sw_graph *graph = sw_graph_from_edges(edges, r->edges.count, count, node_of_label, error);
     if (!graph)
         return NULL;
     for (uint32_t label = 0; label < count; label++)

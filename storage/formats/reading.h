@@ -2,6 +2,7 @@
  * counts them. Memory follows the names met and the edges kept. */
 #pragma once
 
+#include "storage/formats/edge_set.h"
 #include "storage/formats/network.h"
 #include "storage/names/catalog.h"
 #include "storage/text/source.h"
@@ -36,12 +37,11 @@ typedef struct {
     double min_score; /* minus infinity if none was given */
     uint32_t taxon;   /* 0 if none was given */
 
-    size_t kept, merged, dropped[SW_DROP_REASONS];
+    sw_edge_set edges;
+    size_t accepted, dropped[SW_DROP_REASONS]; /* rows */
     size_t physical, genetic; /* rows that passed the filters, where the format tells */
     double largest_score;
     uint32_t last_gene; /* downloads are sorted, so a row's first name is mostly the last row's */
-    sw_edge *slots;     /* a hash table of the edges, with weight 0 in empty slots */
-    size_t slot_count;
 } sw_reading;
 
 /* Checks the options. `reading` starts zeroed, and must be cleared even if this fails. */
@@ -63,7 +63,11 @@ uint32_t sw_reading_gene(sw_reading *reading, const char *id, GError **error);
 bool sw_reading_join(sw_reading *reading, uint32_t a, uint32_t b, const char *score,
                      GError **error);
 
-/* The same, between two ids. */
+/* The same, with a score that is finite and not negative. */
+bool sw_reading_join_scored(sw_reading *reading, uint32_t a, uint32_t b, double score,
+                            GError **error);
+
+/* sw_reading_join between two ids. */
 bool sw_reading_edge(sw_reading *reading, const char *a, const char *b, const char *score,
                      GError **error);
 

@@ -95,8 +95,7 @@ static const sw_block_key *find_run(const sw_names *names, const char *text)
     uint32_t tag, slot = sw_block_slot(names, folded, &tag);
     for (uint32_t entry; (entry = names->slots[slot]);) {
         const sw_block_key *key = &names->keys[(entry & SW_SLOT_KEY_MASK) - 1];
-        if ((entry ^ tag) <= SW_SLOT_KEY_MASK &&
-            g_ascii_strcasecmp(sw_block_text(names, key), folded) == 0)
+        if ((entry ^ tag) <= SW_SLOT_KEY_MASK && strcasecmp(sw_block_text(names, key), folded) == 0)
             return key;
         slot = slot + 1 < names->size.slot_count ? slot + 1 : 0;
     }

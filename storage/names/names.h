@@ -73,5 +73,5 @@ typedef struct {
 
 /* Up to `limit` distinct nodes for type-ahead, as an array of sw_found, best first: what the query
  * resolves to, then names, ids and aliases that begin with it, then descriptions that hold it.
- * Letter case is ignored. `query` may be any bytes. */
+ * Letter case is ignored. `query` may be any bytes. Meant for a `limit` of up to some hundreds. */
 GArray *sw_names_search(const sw_names *names, const char *query, size_t limit);

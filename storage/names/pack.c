@@ -3,12 +3,10 @@
 
 #include "core/alloc.h"
 #include "storage/names/block.h"
+#include "storage/names/keys.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* An alias of more genes than this is ambiguous whichever are kept. It bounds a lookup's cost. */
-enum { MAX_RUN_KEYS = 64 };
 
 /* Genes in the block's order: nodes, then the others by id. */
 typedef struct {
@@ -118,52 +116,17 @@ static void add_own_names(sw_catalog *catalog)
     }
 }
 
-static int by_key(const void *left, const void *right)
+/* Turns the aliases into keys, whose `gene` is a place and whose text is folded unless ASCII. */
+static void make_keys(const packing *p)
 {
-    const sw_alias *a = left, *b = right;
-    int order = g_ascii_strcasecmp(a->text, b->text);
-    if (order == 0)
-        order = (int)a->rank - (int)b->rank;
-    if (order == 0)
-        order = (int)a->gene - (int)b->gene;
-    return order ? order : strcmp(a->text, b->text);
-}
-
-static bool is_redundant(const sw_alias *alias, const sw_alias *run, size_t run_keys)
-{
-    if (run_keys >= MAX_RUN_KEYS)
-        return alias->rank > SW_RANK_NAME;
-    for (size_t i = 0; i < run_keys; i++)
-        if (run[i].gene == alias->gene && g_str_equal(run[i].text, alias->text))
-            return true;
-    return false;
-}
-
-/* Turns the aliases into sorted, distinct keys whose `gene` is a place. Returns the count of runs.
- */
-static uint32_t sort_keys(const packing *p)
-{
-    GArray *aliases = p->catalog->aliases;
-    sw_alias *keys = (sw_alias *)aliases->data;
-    for (guint i = 0; i < aliases->len; i++) {
+    for (guint i = 0; i < p->catalog->aliases->len; i++) {
+        sw_alias *key = &g_array_index(p->catalog->aliases, sw_alias, i);
+        uint32_t same_as = sw_catalog_gene(p->catalog, key->gene)->same_as;
+        key->gene = p->place_of[same_as != SW_NO_NODE ? same_as : key->gene];
         sw_name_buffer folded;
-        uint32_t same_as = sw_catalog_gene(p->catalog, keys[i].gene)->same_as;
-        keys[i].gene = p->place_of[same_as != SW_NO_NODE ? same_as : keys[i].gene];
-        if (!g_str_is_ascii(keys[i].text) && sw_name_fold(keys[i].text, folded))
-            keys[i].text = g_string_chunk_insert(p->catalog->text, folded);
+        if (!g_str_is_ascii(key->text) && sw_name_fold(key->text, folded))
+            key->text = g_string_chunk_insert(p->catalog->text, folded);
     }
-    qsort(keys, aliases->len, sizeof *keys, by_key);
-    uint32_t kept = 0, run = 0, runs = 0;
-    for (guint i = 0; i < aliases->len; i++) {
-        if (i == 0 || g_ascii_strcasecmp(keys[i].text, keys[run].text) != 0) {
-            run = kept;
-            runs++;
-        }
-        if (!is_redundant(&keys[i], keys + run, kept - run))
-            keys[kept++] = keys[i];
-    }
-    g_array_set_size(aliases, kept);
-    return runs;
 }
 
 /* The block's text. With no `start`, it only counts. */
@@ -198,7 +161,9 @@ static void put_genes(const packing *p, sw_block_gene *genes, text_writer *text)
 static void put_slot(sw_names *block, const char *text, uint32_t key)
 {
     /* The rest of the folding is done, and doing it twice could change it. */
-    g_autofree char *folded = g_ascii_strdown(text, -1);
+    sw_name_buffer folded;
+    for (size_t i = 0; (folded[i] = sw_name_lower(text[i]));)
+        i++;
     uint32_t tag, slot = sw_block_slot(block, folded, &tag);
     while (block->slots[slot])
         slot = (slot + 1) % block->size.slot_count;
@@ -223,7 +188,7 @@ static void put_keys(const packing *p, sw_names *block, text_writer *text)
             continue;
         sw_block_key *key = (sw_block_key *)&block->keys[i];
         *key = (sw_block_key){offset, alias->gene & 0xFFFFFFF, alias->rank & 7,
-                              i + 1 < count && g_ascii_strcasecmp(alias->text, alias[1].text) == 0};
+                              i + 1 < count && strcasecmp(alias->text, alias[1].text) == 0};
         if (i == 0 || !key[-1].run_continues)
             put_slot(block, alias->text, i);
     }
@@ -266,7 +231,10 @@ GBytes *sw_catalog_pack(sw_catalog *catalog, uint32_t node_count, GError **error
             gene->node != SW_NO_NODE && !g_str_equal(sw_gene_display(gene), gene->id);
     }
     bool too_many = catalog->aliases->len > SW_MAX_ALIASES;
-    uint32_t runs = sort_keys(&p);
+    make_keys(&p);
+    uint32_t runs;
+    if (!sw_keys_sort(catalog->aliases, &runs, error))
+        return NULL;
     text_writer text = {0};
     put_genes(&p, NULL, &text);
     put_keys(&p, NULL, &text);

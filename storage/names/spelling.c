@@ -37,7 +37,7 @@ bool sw_name_fold(const char *text, sw_name_buffer folded)
     unsigned bits = 0;
     for (size_t i = 0; i <= SW_MAX_NAME_BYTES; i++) {
         char c = text[i];
-        folded[i] = c >= 'A' && c <= 'Z' ? (char)(c - 'A' + 'a') : c;
+        folded[i] = sw_name_lower(c);
         bits |= (unsigned char)c;
         if (c)
             continue;

@@ -5,6 +5,11 @@
 
 typedef char sw_name_buffer[SW_MAX_NAME_BYTES + 1];
 
+static inline char sw_name_lower(char c)
+{
+    return c >= 'A' && c <= 'Z' ? (char)(c - 'A' + 'a') : c;
+}
+
 /* Folds letter case and Unicode's variant forms. False if the text is too long to be a name. */
 bool sw_name_fold(const char *text, sw_name_buffer folded);
 

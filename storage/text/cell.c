@@ -1,5 +1,7 @@
 #include "storage/text/cell.h"
 
+#include <stddef.h>
+#include <stdint.h>
 #include <string.h>
 
 enum { MAX_WORD_BYTES = 64 };
@@ -23,21 +25,34 @@ char *sw_cell_trim(char *text, size_t length)
     return text;
 }
 
-/* Up to 15 digits and no exponent: one correctly rounded division, several times strtod's speed. */
+static const char *add_digits(const char *at, uint64_t *digits)
+{
+    for (; *at >= '0' && *at <= '9'; at++)
+        *digits = 10 * *digits + (uint64_t)(*at - '0');
+    return at;
+}
+
+/* Where the digits and the power of ten are both exact as doubles, one operation rounds correctly,
+ * at several times strtod's speed. */
 static bool short_decimal(const char *text, char point, double *value)
 {
-    const char *at = text + (*text == '-');
-    double digits = 0, scale = 1;
-    int count = 0;
-    for (; g_ascii_isdigit(*at) && count < 15; count++)
-        digits = 10 * digits + (*at++ - '0');
-    if (*at == point)
-        for (at++; g_ascii_isdigit(*at) && count < 15; count++) {
-            digits = 10 * digits + (*at++ - '0');
-            scale *= 10;
-        }
-    *value = (*text == '-' ? -digits : digits) / scale;
-    return count > 0 && !*at;
+    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    uint64_t digits = 0;
+    const char *start = text + (*text == '-'), *mark = add_digits(start, &digits);
+    const char *end = *mark == point ? add_digits(mark + 1, &digits) : mark;
+    ptrdiff_t decimals = end - mark - (end > mark), count = mark - start + decimals;
+    if ((*end == 'e' || *end == 'E') && end[1] == '-' && g_ascii_isdigit(end[2]) &&
+        g_ascii_isdigit(end[3])) {
+        decimals += 10 * (end[2] - '0') + end[3] - '0';
+        end += 4;
+    }
+    if (*end || count == 0 || count > 19 || digits >> 53 ||
+        decimals >= (ptrdiff_t)G_N_ELEMENTS(powers))
+        return false;
+    *value = (*text == '-' ? -(double)digits : (double)digits) / powers[decimals];
+    return true;
 }
 
 bool sw_cell_number(const char *text, bool decimal_comma, double *value)

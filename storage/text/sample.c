@@ -140,10 +140,8 @@ static long vote_on_mark(const sw_sample *sample, int column)
 
 bool sw_sample_decimal_comma(const sw_sample *sample, int column)
 {
-    long votes = vote_on_mark(sample, column);
-    if (votes == 0)
-        votes = vote_on_mark(sample, -1);
-    return votes ? votes > 0 : sample->delimiter == ';';
+    long votes = column < 0 ? 0 : vote_on_mark(sample, column);
+    return votes ? votes > 0 : sample->decimal_comma;
 }
 
 sw_sample *sw_sample_take(const sw_source *whole, char delimiter)
@@ -172,7 +170,8 @@ sw_sample *sw_sample_take(const sw_source *whole, char delimiter)
         }
     }
     sample->width = commonest(widths, sample->rows->len, &times);
-    sample->decimal_comma = sw_sample_decimal_comma(sample, -1);
+    long votes = vote_on_mark(sample, -1);
+    sample->decimal_comma = votes ? votes > 0 : sample->delimiter == ';';
     return sample;
 }
 

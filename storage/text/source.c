@@ -13,6 +13,7 @@ struct sw_source {
     size_t capacity, start, end; /* unread text is buffer[start .. end), with a spare byte after */
     size_t line;
     bool after_return; /* the last byte taken in was "\r" */
+    bool needs_checks; /* some byte taken in was not plain */
 };
 
 void sw_source_free(sw_source *source)
@@ -52,6 +53,15 @@ bool sw_source_fail(const sw_source *source, size_t line, GError **error, sw_err
     return false;
 }
 
+/* Whether all bytes are ASCII and none is NUL. It compiles to vectors, unlike GLib's check. */
+static bool is_plain(const char *text, size_t length)
+{
+    unsigned char bits = 0;
+    for (size_t i = 0; i < length; i++)
+        bits |= (unsigned char)(text[i] | (text[i] - 1));
+    return bits < 0x80;
+}
+
 /* Takes in `count` bytes that were put at the buffer's end, with their line endings made "\n". */
 static void take_in(sw_source *source, size_t count)
 {
@@ -67,6 +77,7 @@ static void take_in(sw_source *source, size_t count)
         }
     }
     source->end += kept;
+    source->needs_checks = source->needs_checks || !is_plain(block, kept);
 }
 
 static bool refill(sw_source *source, GError **error)
@@ -149,7 +160,7 @@ static bool check_text(const sw_source *source, const char *text, size_t length,
                        GError **error)
 {
     const char *bad;
-    if (g_utf8_validate_len(text, length, &bad))
+    if (!source->needs_checks || is_plain(text, length) || g_utf8_validate_len(text, length, &bad))
         return true;
     for (; text < bad; text++)
         first_line += *text == '\n';

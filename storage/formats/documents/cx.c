@@ -24,8 +24,10 @@ static const char *text_of(json_t *value, number_text buffer)
         return json_string_value(value);
     if (json_is_real(value))
         return g_ascii_dtostr(buffer, sizeof(number_text), json_real_value(value));
+    if (!json_is_integer(value))
+        return "";
     g_snprintf(buffer, sizeof(number_text), "%lld", json_integer_value(value));
-    return json_is_integer(value) ? buffer : "";
+    return buffer;
 }
 
 static const char *member(json_t *object, const char *key, number_text buffer)
@@ -83,7 +85,11 @@ static bool read_edge(parser *p, json_t *edge, GError **error)
     json_t *value;
     json_object_foreach(json_object_get(edge, "v"), name, value)
     {
-        if (sw_document_is_weight(d, full_name(p, "edges", name)))
+        if (!sw_document_is_weight(d, full_name(p, "edges", name)))
+            continue;
+        if (json_is_number(value) && json_number_value(value) >= 0)
+            sw_document_score(d, d->edges->len - 1, json_number_value(value));
+        else
             sw_document_weigh(d, d->edges->len - 1, text_of(value, a));
     }
     return true;

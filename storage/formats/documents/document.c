@@ -3,14 +3,19 @@
 #include "storage/names/spelling.h"
 #include "storage/text/cell.h"
 
+#include <math.h>
 #include <string.h>
 
 #define NAME_WORDS "displayname|name|sharedname|label|nodelabel"
 
 typedef struct {
-    uint32_t a, b;
-    size_t line;
-    const char *weight_name, *weight;
+    uint32_t a, b, line;
+    bool scored; /* its weight is a sound number; any other text is kept for the message */
+    const char *weight_name;
+    union {
+        double score;
+        const char *text;
+    };
 } edge;
 
 static char first_character(const sw_reading *r)
@@ -98,7 +103,7 @@ bool sw_document_edge(sw_document *d, const char *source_key, const char *target
     if (d->edges->len == SW_MAX_EDGES / 4)
         return sw_source_fail(d->reading->source, 0, error, SW_ERROR_LIMIT,
                               "more than the limit of %u edges in this format", SW_MAX_EDGES / 4);
-    edge e = {.a = find_node(d, source_key, error), .line = d->reading->line};
+    edge e = {.a = find_node(d, source_key, error), .line = (uint32_t)d->reading->line};
     if (e.a == SW_NO_NODE || (e.b = find_node(d, target_key, error)) == SW_NO_NODE)
         return false;
     g_array_append_val(d->edges, e);
@@ -120,15 +125,31 @@ bool sw_document_is_weight(sw_document *d, const char *name)
     return true;
 }
 
+void sw_document_score(sw_document *d, size_t index, double score)
+{
+    edge *e = &g_array_index(d->edges, edge, index);
+    e->weight_name = d->weight_name;
+    e->scored = true;
+    e->score = score;
+}
+
 void sw_document_weigh(sw_document *d, size_t index, const char *value)
 {
+    double score;
+    if (index != SW_EVERY_EDGE && sw_cell_number(value, false, &score) && score >= 0 &&
+        isfinite(score)) {
+        sw_document_score(d, index, score);
+        return;
+    }
     char *copy = g_string_chunk_insert(d->nodes->text, value);
     value = sw_cell_trim(copy, strlen(copy));
     if (index == SW_EVERY_EDGE) {
         d->default_weight = value;
     } else {
-        g_array_index(d->edges, edge, index).weight = value;
-        g_array_index(d->edges, edge, index).weight_name = d->weight_name;
+        edge *e = &g_array_index(d->edges, edge, index);
+        e->weight_name = d->weight_name;
+        e->scored = false;
+        e->text = value;
     }
 }
 
@@ -180,9 +201,10 @@ static bool take_edges(sw_document *d, GError **error)
         const edge *e = &g_array_index(d->edges, edge, i);
         r->line = e->line;
         const sw_gene *a = sw_catalog_gene(d->nodes, e->a), *b = sw_catalog_gene(d->nodes, e->b);
-        if (sw_reading_join(r, a->node, b->node,
-                            e->weight_name == d->weight_name ? e->weight : d->default_weight,
-                            error))
+        bool own = e->weight_name && e->weight_name == d->weight_name;
+        if (own && e->scored
+                ? sw_reading_join_scored(r, a->node, b->node, e->score, error)
+                : sw_reading_join(r, a->node, b->node, own ? e->text : d->default_weight, error))
             continue;
         g_prefix_error(error, "the edge %s - %s: ", sw_gene_display(a), sw_gene_display(b));
         return false;

@@ -47,5 +47,8 @@ bool sw_document_is_weight(sw_document *document, const char *name);
  * sw_document_is_weight last accepted. */
 void sw_document_weigh(sw_document *document, size_t index, const char *value);
 
+/* The same for one edge, with a score that is finite and not negative. */
+void sw_document_score(sw_document *document, size_t index, double score);
+
 bool sw_graphml_read(sw_document *document, const char *text, size_t length, GError **error);
 bool sw_cx_read(sw_document *document, const char *text, size_t length, GError **error);

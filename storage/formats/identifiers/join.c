@@ -33,7 +33,7 @@ static guint hash_in_any_case(const void *text)
 
 static gboolean equal_in_any_case(const void *a, const void *b)
 {
-    return g_ascii_strcasecmp(a, b) == 0;
+    return strcasecmp(a, b) == 0;
 }
 
 static uint32_t look_up(GHashTable *index, const char *text)

@@ -243,7 +243,10 @@ static bool read_row(reader *t, const sw_row *row, GError **error)
     const char *key = sw_row_get(row, t->at[KEY]), *alias = sw_row_get(row, t->at[FIRST_ALIAS]);
     if (sw_cell_is_nameless(key))
         return true;
-    uint32_t record = sw_catalog_intern(t->records, key, error);
+    /* STRING gives a protein hundreds of rows, one after another. */
+    uint32_t record = t->records->genes->len - 1;
+    if (record == SW_NO_NODE || !g_str_equal(sw_catalog_gene(t->records, record)->id, key))
+        record = sw_catalog_intern(t->records, key, error);
     if (record == SW_NO_NODE)
         return false;
     if (t->form->kind == SW_TABLE_STRING_ALIASES) {
