@@ -51,14 +51,3 @@ void sw_export_json(GString *out, json_t *document)
     g_string_append_c(out, '\n');
     json_decref(document);
 }
-
-char *sw_export_printable(const char *text)
-{
-    GString *clean = g_string_new(NULL);
-    for (; *text; text = g_utf8_next_char(text)) {
-        gunichar c = g_utf8_get_char(text);
-        g_string_append_unichar(clean,
-                                g_unichar_iscntrl(c) || c == 0xfffe || c == 0xffff ? ' ' : c);
-    }
-    return g_string_free(clean, FALSE);
-}

@@ -45,6 +45,3 @@ json_t *sw_figure_values(const sw_figure *figure, size_t node);
 
 /* Appends `document` and a line end, and takes it over. */
 void sw_export_json(GString *out, json_t *document);
-
-/* A copy of `text` with a space for each character that XML or a line of text cannot hold. */
-char *sw_export_printable(const char *text);

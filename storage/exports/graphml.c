@@ -1,5 +1,7 @@
 #include "storage/exports/export.h"
 
+#include "storage/text/message.h"
+
 static void write_key(GString *out, const char *owner, const char *name, const char *type)
 {
     g_string_append_printf(out,
@@ -9,7 +11,7 @@ static void write_key(GString *out, const char *owner, const char *name, const c
 
 static void write_text(GString *out, const char *owner, const char *name, const char *text)
 {
-    g_autofree char *printable = sw_export_printable(text);
+    g_autofree char *printable = sw_message_printable(text);
     g_autofree char *escaped = g_markup_escape_text(printable, -1);
     g_string_append_printf(out, "<data key=\"%s_%s\">%s</data>", owner, name, escaped);
 }

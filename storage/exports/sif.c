@@ -1,13 +1,15 @@
 /* The simple interaction format: names alone, with a line for each edge and each lone node. */
 #include "storage/exports/export.h"
 
+#include "storage/text/message.h"
+
 #include <string.h>
 
 /* SIF has no quoting, and is a table to a spreadsheet, so a formula gets an apostrophe as in TSV.
  */
 static void write_name(GString *out, const sw_figure *figure, size_t node, const char *after)
 {
-    g_autofree char *name = sw_export_printable(sw_figure_name(figure, node));
+    g_autofree char *name = sw_message_printable(sw_figure_name(figure, node));
     char first = name[strspn(name, " \"")];
     g_string_append_printf(out, "%s%s%s", first && strchr("=+-@", first) ? "'" : "", name, after);
 }

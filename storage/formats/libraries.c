@@ -41,14 +41,11 @@ static bool report(sw_reading *r, const char *kind, const char *name, const char
 {
     if (!json_object_get(r->report, kind))
         json_object_set_new(r->report, kind, json_array());
-    json_t *list = json_object_get(r->report, kind), *other;
-    size_t i;
-    json_array_foreach(
-        list, i,
-        other) if (g_str_equal(json_string_value(json_object_get(other, "name")),
-                               name)) return sw_fail(error, SW_ERROR_USAGE,
-                                                     "%s: the name \"%s\" is taken; rename one",
-                                                     file, name);
+    json_t *list = json_object_get(r->report, kind);
+    for (size_t i = 0; i < json_array_size(list); i++)
+        if (g_str_equal(json_string_value(json_object_get(json_array_get(list, i), "name")), name))
+            return sw_fail(error, SW_ERROR_USAGE, "%s: the name \"%s\" is taken; rename one", file,
+                           name);
     json_array_append_new(list, json_pack("{sssssIsIsI}", "name", name, "file", file, "sets",
                                           (json_int_t)l->sets, "listed", (json_int_t)l->listed,
                                           "in_network", (json_int_t)l->found));

@@ -5,6 +5,9 @@
 
 #include <jansson.h>
 
+#define SW_NETWORK_FORMATS                                                                         \
+    "edges, sif, string, biogrid, mitab, hippie, omnipath, networkx, mtx, graphml, cx"
+
 /* Zeroed options are the defaults. Lists end in NULL, and may be NULL. */
 typedef struct {
     char *path;      /* "-" is standard input */
@@ -15,7 +18,7 @@ typedef struct {
     char **gene_sets;
     char **classes; /* each NAME=FILE */
     char *title;
-    char *format;           /* a layout's name; by default it is found from the text */
+    char *format;           /* one of SW_NETWORK_FORMATS; by default the text tells */
     char *member;           /* of a zip */
     char *columns;          /* "A,B" or "A,B,WEIGHT": headings, or numbers from 1 */
     char *score;            /* the column, attribute or MITAB confidence that holds the weight */

@@ -24,8 +24,7 @@ static const struct {
      "A list of nodes to store for strata (may repeat)"},
     {"title", TEXT, AT(title), "TEXT", "What to call the network where it is shown"},
     {"network-format", TEXT, AT(format), "NAME",
-     "edges, sif, string, biogrid, mitab, hippie, omnipath, networkx, mtx, graphml or cx "
-     "(default: found from the text)"},
+     SW_NETWORK_FORMATS " (default: found from the text)"},
     {"member", TEXT, AT(member), "NAME", "The file to read in a zip, by a part of its name"},
     {"columns", TEXT, AT(columns), "A,B[,W]", "The node and weight columns, by heading or number"},
     {"score", TEXT, AT(score), "NAME",

@@ -2,6 +2,7 @@
 
 #include "core/alloc.h"
 #include "storage/text/cell.h"
+#include "storage/text/message.h"
 
 #include <math.h>
 
@@ -38,10 +39,7 @@ bool sw_reading_start(sw_reading *r, const sw_network_options *options, GError *
     return check_choice("--header", options->header, "yes, no", error) &&
            check_choice("--interaction-type", options->interaction_type, "physical, genetic, all",
                         error) &&
-           check_choice("--network-format", options->format,
-                        "edges, sif, string, biogrid, mitab, hippie, omnipath, networkx, mtx, "
-                        "graphml, cx",
-                        error);
+           check_choice("--network-format", options->format, SW_NETWORK_FORMATS, error);
 }
 
 void sw_reading_clear(sw_reading *r)
@@ -56,9 +54,8 @@ void sw_reading_warn(sw_reading *r, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *cut = g_strdup_vprintf(format, arguments);
+    g_autofree char *text = sw_message_format(format, arguments);
     va_end(arguments);
-    g_autofree char *text = g_utf8_make_valid(cut, -1);
     json_array_append_new(json_object_get(r->report, "warnings"), json_string(text));
 }
 
@@ -140,54 +137,6 @@ bool sw_reading_edge(sw_reading *r, const char *a, const char *b, const char *sc
         r->last_gene = sw_reading_gene(r, a, error);
     uint32_t other = r->last_gene == SW_NO_NODE ? SW_NO_NODE : sw_reading_gene(r, b, error);
     return other != SW_NO_NODE && sw_reading_join(r, r->last_gene, other, score, error);
-}
-
-bool sw_reading_join_typed(sw_reading *r, uint32_t a, uint32_t b, bool genetic, const char *score,
-                           GError **error)
-{
-    const char *type = r->options->interaction_type;
-    if (type && g_str_equal(type, genetic ? "physical" : "genetic"))
-        return sw_reading_drop(r, SW_DROP_OTHER_TYPE);
-    if (r->taxon && (sw_catalog_gene(r->catalog, a)->taxon != r->taxon ||
-                     sw_catalog_gene(r->catalog, b)->taxon != r->taxon))
-        return sw_reading_drop(r, SW_DROP_OTHER_TAXON);
-    ++*(genetic ? &r->genetic : &r->physical);
-    return sw_reading_join(r, a, b, score, error);
-}
-
-static uint32_t commonest_taxon(const sw_catalog *catalog)
-{
-    g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
-    uint32_t best = 0, most = 0;
-    for (uint32_t i = 0; i < catalog->genes->len; i++) {
-        uint32_t taxon = sw_catalog_gene(catalog, i)->taxon;
-        uint32_t count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, GUINT_TO_POINTER(taxon))) + 1;
-        g_hash_table_insert(counts, GUINT_TO_POINTER(taxon), GUINT_TO_POINTER(count));
-        if (taxon && (count > most || (count == most && taxon < best))) {
-            best = taxon;
-            most = count;
-        }
-    }
-    return best;
-}
-
-void sw_reading_note_mixtures(sw_reading *r)
-{
-    uint32_t taxon = r->taxon ? r->taxon : commonest_taxon(r->catalog), others = 0;
-    for (uint32_t i = 0; i < r->catalog->genes->len; i++) {
-        sw_gene *gene = sw_catalog_gene(r->catalog, i);
-        gene->foreign = gene->taxon && gene->taxon != taxon;
-        others += gene->foreign;
-    }
-    if (others && !r->taxon)
-        sw_reading_warn(
-            r, "%u of %u partners are of other species than %u; --taxon %u leaves them out.",
-            others, r->catalog->genes->len, taxon, taxon);
-    if (r->physical && r->genetic && !r->options->interaction_type)
-        sw_reading_warn(r,
-                        "%zu physical and %zu genetic interactions are mixed; --interaction-type "
-                        "keeps one kind.",
-                        r->physical, r->genetic);
 }
 
 static bool fail_for_no_edges(const sw_reading *r, json_t *dropped, GError **error)

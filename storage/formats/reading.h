@@ -71,13 +71,6 @@ bool sw_reading_join_scored(sw_reading *reading, uint32_t a, uint32_t b, double 
 bool sw_reading_edge(sw_reading *reading, const char *a, const char *b, const char *score,
                      GError **error);
 
-/* For formats that tell each row's kind and each gene's taxon: applies those filters first. */
-bool sw_reading_join_typed(sw_reading *reading, uint32_t a, uint32_t b, bool genetic,
-                           const char *score, GError **error);
-
-/* Marks the genes of other species than the commonest, and warns of mixed species and kinds. */
-void sw_reading_note_mixtures(sw_reading *reading);
-
 /* Counts a row that is no edge. Returns true. */
 bool sw_reading_drop(sw_reading *reading, sw_drop reason);
 

@@ -1,7 +1,7 @@
 /* The build report, for the terminal. */
 #include "storage/formats/network.h"
 
-#include <string.h>
+#include "storage/text/message.h"
 
 static const char *text_of(json_t *object, const char *key)
 {
@@ -19,14 +19,10 @@ G_GNUC_PRINTF(3, 4) static void add_line(GString *out, const char *label, const 
 {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    g_autofree char *text = sw_message_format(format, arguments);
     va_end(arguments);
-    g_string_append_printf(out, "%-12s ", label);
-    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
-        gunichar c = g_utf8_get_char(at);
-        g_string_append_unichar(out, g_unichar_iscntrl(c) ? ' ' : c);
-    }
-    g_string_append_c(out, '\n');
+    g_autofree char *printable = sw_message_printable(text);
+    g_string_append_printf(out, "%-12s %s\n", label, printable);
 }
 
 static void add_layout(GString *out, json_t *report)
@@ -77,9 +73,12 @@ char *sw_network_report_text(json_t *report)
                  text_of(item, "file"), text_of(item, "format"), count_of(item, "rows"),
                  count_of(item, "nodes_joined"),
                  100.0 * (double)count_of(item, "nodes_joined") / (double)nodes);
-    json_array_foreach(json_object_get(report, "gene_sets"), i, item) add_line(
-        out, "gene sets", "%s: %lld sets; %lld of %lld members are nodes", text_of(item, "name"),
-        count_of(item, "sets"), count_of(item, "in_network"), count_of(item, "listed"));
+    json_array_foreach(json_object_get(report, "gene_sets"), i, item)
+    {
+        add_line(out, "gene sets", "%s: %lld sets; %lld of %lld members are nodes",
+                 text_of(item, "name"), count_of(item, "sets"), count_of(item, "in_network"),
+                 count_of(item, "listed"));
+    }
     json_array_foreach(json_object_get(report, "classes"), i, item)
         add_line(out, "class", "%s: %lld of %lld members are nodes", text_of(item, "name"),
                  count_of(item, "in_network"), count_of(item, "listed"));

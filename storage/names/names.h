@@ -58,6 +58,13 @@ const char *sw_match_name(sw_match match);
 sw_match sw_names_resolve(const sw_names *names, const char *text, uint32_t *node,
                           GPtrArray *candidates);
 
+/* The same, where only the outcome matters. */
+static inline sw_match sw_names_match(const sw_names *names, const char *text)
+{
+    uint32_t node;
+    return sw_names_resolve(names, text, &node, NULL);
+}
+
 /* Whether another node's name differs from this one's only in letter case. */
 bool sw_names_has_twin(const sw_names *names, uint32_t node);
 

@@ -1,5 +1,7 @@
 #include "storage/names/spelling.h"
 
+#include "storage/text/cell.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -48,11 +50,6 @@ bool sw_name_fold(const char *text, sw_name_buffer folded)
     return false;
 }
 
-static bool is_digits(const char *text)
-{
-    return *text && text[strspn(text, DIGITS)] == '\0';
-}
-
 /* P04637 or A0A024R4E5, in the first `length` bytes. */
 static bool is_accession(const char *text, size_t length)
 {
@@ -68,8 +65,8 @@ bool sw_name_is_site(const char *text)
     static const char *const residues[] = {"ser", "thr", "tyr", "lys"};
     for (size_t i = 0; i < G_N_ELEMENTS(residues); i++)
         if (g_ascii_strncasecmp(text, residues[i], 3) == 0)
-            return is_digits(text + 3);
-    return g_ascii_toupper(*text) != 'L' && is_digits(text + 1);
+            return sw_cell_is_digits(text + 3);
+    return g_ascii_toupper(*text) != 'L' && sw_cell_is_digits(text + 1);
 }
 
 /* Ensembl's and RefSeq's identifiers end in a version. */
@@ -82,7 +79,7 @@ static bool is_versioned(const char *text)
 bool sw_name_is_stable_id(const char *text)
 {
     size_t length = strlen(text);
-    return is_digits(text) || is_accession(text, length) ||
+    return sw_cell_is_digits(text) || is_accession(text, length) ||
            (length > 8 && is_versioned(text) && g_ascii_isdigit(text[length - 1]));
 }
 
@@ -111,7 +108,7 @@ bool sw_name_strip(char *text)
         return keep(text, text, (size_t)(mark - text));
     mark = strchr(text, '-');
     if (mark && is_accession(text, (size_t)(mark - text)) &&
-        (is_digits(mark + 1) || g_str_has_prefix(mark + 1, "PRO_")))
+        (sw_cell_is_digits(mark + 1) || g_str_has_prefix(mark + 1, "PRO_")))
         return keep(text, text, (size_t)(mark - text));
     return false;
 }

@@ -4,6 +4,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#define DIGITS "0123456789"
+
 enum { MAX_WORD_BYTES = 64 };
 
 static bool is_blank(const char *at)
@@ -71,7 +73,7 @@ bool sw_cell_number(const char *text, bool decimal_comma, double *value)
     plain[length] = '\0';
     /* strtod also reads hexadecimal numbers and "nan", which are names here. */
     const char *size = plain + (*plain == '-' || *plain == '+');
-    if (strspn(plain, "0123456789+-.eE") < length && g_ascii_strcasecmp(size, "inf") != 0 &&
+    if (strspn(plain, DIGITS "+-.eE") < length && g_ascii_strcasecmp(size, "inf") != 0 &&
         g_ascii_strcasecmp(size, "infinity") != 0)
         return false;
     char *end;
@@ -83,6 +85,22 @@ bool sw_cell_is_number(const char *text, bool decimal_comma)
 {
     double value;
     return sw_cell_number(text, decimal_comma, &value);
+}
+
+bool sw_cell_could_be_number(const char *text)
+{
+    return sw_cell_is_number(text, false) || sw_cell_is_number(text, true);
+}
+
+bool sw_cell_is_quantity(const char *text)
+{
+    return sw_cell_could_be_number(text) ||
+           (strpbrk(text, DIGITS) && !text[strspn(text, DIGITS ".,%' \u00A0\u202F")]);
+}
+
+bool sw_cell_is_digits(const char *text)
+{
+    return *text && !text[strspn(text, DIGITS)];
 }
 
 bool sw_cell_is_missing(const char *text)

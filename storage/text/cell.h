@@ -13,6 +13,15 @@ bool sw_cell_number(const char *text, bool decimal_comma, double *value);
 
 bool sw_cell_is_number(const char *text, bool decimal_comma);
 
+/* With either decimal mark. */
+bool sw_cell_could_be_number(const char *text);
+
+/* Whether a cell is written as an amount, such as 0.5, "1,200" or 85%. */
+bool sw_cell_is_quantity(const char *text);
+
+/* One or more digits, and nothing else. */
+bool sw_cell_is_digits(const char *text);
+
 /* Whether a cell is empty, or one of the ways to write that: NA, NaN, #N/A, "-" and so on. */
 bool sw_cell_is_missing(const char *text);
 

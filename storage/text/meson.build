@@ -1,2 +1,2 @@
 storage_needs += [dependency('libarchive'), dependency('zlib')]
-storage_sources += files('cell.c', 'sample.c', 'source.c', 'table.c', 'unpack.c')
+storage_sources += files('cell.c', 'message.c', 'sample.c', 'source.c', 'table.c', 'unpack.c')

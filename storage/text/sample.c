@@ -179,7 +179,7 @@ double sw_sample_numbers(const sw_sample *sample, size_t first, int column)
 {
     double numbers = 0, cells = 0;
     for (size_t r = first; r < sample->rows->len; r++) {
-        const char *cell = sw_row_get(sw_sample_row(sample, r), column);
+        const char *cell = sw_sample_cell(sample, r, column);
         cells += !sw_cell_is_missing(cell);
         numbers += sw_cell_is_number(cell, sample->decimal_comma);
     }
@@ -188,13 +188,26 @@ double sw_sample_numbers(const sw_sample *sample, size_t first, int column)
 
 bool sw_sample_has_quantities(const sw_sample *sample, size_t first, int column)
 {
-    for (size_t r = first; r < sample->rows->len; r++) {
-        const char *cell = sw_row_get(sw_sample_row(sample, r), column);
-        if (sw_cell_is_number(cell, false) || sw_cell_is_number(cell, true) ||
-            (strpbrk(cell, "0123456789") && !cell[strspn(cell, "0123456789.,%' \u00A0\u202F")]))
+    for (size_t r = first; r < sample->rows->len; r++)
+        if (sw_cell_is_quantity(sw_sample_cell(sample, r, column)))
             return true;
-    }
     return false;
+}
+
+bool sw_sample_counts_rows(const sw_sample *sample, size_t first, int column)
+{
+    guint64 previous = 0;
+    for (size_t r = first; r < sample->rows->len; r++) {
+        char *end;
+        const char *cell = sw_sample_cell(sample, r, column);
+        guint64 number = g_ascii_strtoull(cell, &end, 10);
+        if (!g_ascii_isdigit(*cell) ||
+            (*end && (!strchr(".)", *end) || end[1 + strspn(end + 1, "0")])) ||
+            (r == first ? number > 1 : number != previous + 1))
+            return false;
+        previous = number;
+    }
+    return first < sample->rows->len;
 }
 
 size_t sw_sample_row_after(const sw_sample *sample, size_t line)

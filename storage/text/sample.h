@@ -4,6 +4,7 @@
 #include "storage/text/table.h"
 
 #define SW_MAX_TITLE_ROWS 20
+#define SW_MAX_COLUMNS_TRIED 64 /* by a search for the column that has some role */
 
 typedef struct {
     char delimiter;
@@ -35,17 +36,26 @@ static inline const sw_row *sw_sample_top(const sw_sample *sample, size_t i)
     return sample->top->pdata[i];
 }
 
+static inline const char *sw_sample_cell(const sw_sample *sample, size_t row, int column)
+{
+    return sw_row_get(sw_sample_row(sample, row), column);
+}
+
 /* The place in `rows` of the first row below a line. */
 size_t sw_sample_row_after(const sw_sample *sample, size_t line);
 
 /* Whether the rows below a header begin with R's row numbers, which get no heading. */
 bool sw_sample_is_shifted(const sw_sample *sample, const sw_row *header);
 
+/* Whether a column counts the rows from `first` on, of which there are some: from 0 or 1, and maybe
+ * as "1." or "1)". */
+bool sw_sample_counts_rows(const sw_sample *sample, size_t first, int column);
+
 /* The share of numbers among a column's cells that are not missing, from row `first` on. It is
  * -1 if all are missing. */
 double sw_sample_numbers(const sw_sample *sample, size_t first, int column);
 
-/* Whether a column holds anything written as an amount, such as 0.5, "1,200" or 85%. */
+/* Whether a column holds anything that sw_cell_is_quantity accepts. */
 bool sw_sample_has_quantities(const sw_sample *sample, size_t first, int column);
 
 /* Whether a column's decimal mark is a comma. Where its own cells leave that open, as 1,234 does,

@@ -1,5 +1,6 @@
 #include "storage/text/source.h"
 
+#include "storage/text/message.h"
 #include "storage/text/unpack.h"
 
 #include <string.h>
@@ -41,10 +42,8 @@ bool sw_source_fail(const sw_source *source, size_t line, GError **error, sw_err
 {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *cut = g_strdup_vprintf(format, arguments);
+    g_autofree char *message = sw_message_format(format, arguments);
     va_end(arguments);
-    /* A precision such as %.60s may have cut a character in two. */
-    g_autofree char *message = g_utf8_make_valid(cut, -1);
     sw_fail(error, code, "%s", message);
     if (line)
         g_prefix_error(error, "line %zu: ", line);

@@ -102,8 +102,7 @@ static size_t count_known(const sw_sample *sample, int column_, const sw_catalog
 {
     size_t known = 0;
     for (size_t r = 0; r < sample->rows->len; r++)
-        known +=
-            sw_catalog_find(network, sw_row_get(sw_sample_row(sample, r), column_)) != SW_NO_NODE;
+        known += sw_catalog_find(network, sw_sample_cell(sample, r, column_)) != SW_NO_NODE;
     return known;
 }
 

@@ -1,6 +1,8 @@
 /* BioGRID's tab2 and tab3. Nodes are official symbols; the Score column is no weight. */
 #include "storage/formats/layouts/layout.h"
 
+#include "storage/formats/layouts/mixture.h"
+
 #include <string.h>
 
 /* Each but the first is a pair of columns, for A and B. */
@@ -57,8 +59,7 @@ static bool read_row(sw_reading *r, sw_plan *plan, const sw_row *row, GError **e
         return false;
     if (weight >= 0 && sw_cell_is_missing(sw_row_get(row, weight)))
         return sw_reading_drop(r, SW_DROP_NO_SCORE);
-    return sw_reading_join_typed(r, a, b, type == 1, weight < 0 ? NULL : sw_row_get(row, weight),
-                                 error);
+    return sw_mixture_join(r, a, b, type == 1, weight < 0 ? NULL : sw_row_get(row, weight), error);
 }
 
 static char *symbol_of(const sw_gene *gene)
@@ -69,7 +70,7 @@ static char *symbol_of(const sw_gene *gene)
 /* A gene takes its bare symbol if it is of the main species, or no other gene has that symbol. */
 static bool finish(sw_reading *r, G_GNUC_UNUSED const sw_plan *plan, G_GNUC_UNUSED GError **error)
 {
-    sw_reading_note_mixtures(r);
+    sw_mixture_note(r);
     sw_catalog *catalog = r->catalog;
     g_autoptr(GHashTable) holders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (uint32_t i = 0; i < catalog->genes->len; i++) {

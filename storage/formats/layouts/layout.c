@@ -2,6 +2,13 @@
 
 #include <string.h>
 
+/* In the order in which they are tried. */
+static const sw_layout *const layouts[] = {
+    &sw_matrix_market_layout, &sw_string_download_layout, &sw_string_export_layout,
+    &sw_biogrid_layout,       &sw_mitab_layout,           &sw_omnipath_layout,
+    &sw_hippie_layout,        &sw_networkx_layout,        &sw_sif_layout,
+};
+
 static void plan_clear(sw_plan *plan)
 {
     g_free(plan->header.field);
@@ -37,8 +44,8 @@ static bool plan_by_header(const sw_layout *layout, const sw_sample *sample, sw_
 static const sw_layout *choose_layout(const sw_reading *r, const sw_sample *sample, sw_plan *plan)
 {
     const char *wanted = r->options->format;
-    for (const sw_layout *const *each = sw_layouts; *each; each++) {
-        const sw_layout *layout = *each;
+    for (size_t i = 0; i < G_N_ELEMENTS(layouts); i++) {
+        const sw_layout *layout = layouts[i];
         if (wanted && !g_str_equal(wanted, layout->name))
             continue;
         if (plan_by_header(layout, sample, plan))

@@ -35,16 +35,13 @@ typedef struct {
     bool (*finish)(sw_reading *reading, const sw_plan *plan, GError **error); /* may be NULL */
 } sw_layout;
 
-/* Those with a fixed form, in the order in which they are tried. Ends in NULL. */
-extern const sw_layout *const sw_layouts[];
+/* Layouts of a fixed form. */
+extern const sw_layout sw_matrix_market_layout, sw_string_download_layout, sw_string_export_layout,
+    sw_biogrid_layout, sw_mitab_layout, sw_omnipath_layout, sw_hippie_layout, sw_networkx_layout,
+    sw_sif_layout;
 
 /* Any other table of edges. */
 extern const sw_layout sw_edge_list_layout;
-
-extern const sw_layout sw_biogrid_layout, sw_mitab_layout;
-
-/* Whether the sample has a header that names an edge's ends. */
-bool sw_edge_list_has_header(const sw_sample *sample);
 
 /* Takes a row's two nodes and its weight from the plan's columns. */
 bool sw_edge_list_row(sw_reading *reading, sw_plan *plan, const sw_row *row, GError **error);

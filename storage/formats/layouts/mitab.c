@@ -1,6 +1,7 @@
 /* PSI-MITAB 2.5 to 2.8. A cell holds items of the form database:value(note), joined by "|". */
 #include "storage/formats/layouts/layout.h"
 
+#include "storage/formats/layouts/mixture.h"
 #include "storage/names/spelling.h"
 
 #include <string.h>
@@ -152,9 +153,8 @@ static bool read_row(sw_reading *r, sw_plan *plan, const sw_row *row, GError **e
     const char *name = score_name(r);
     if (name && !find_score(sw_row_get(row, plan->column[CONFIDENCE]), name, &score))
         return sw_reading_drop(r, SW_DROP_NO_SCORE);
-    return sw_reading_join_typed(r, genes[0], genes[1],
-                                 is_genetic(sw_row_get(row, plan->column[TYPE])),
-                                 name ? score.value : NULL, error);
+    return sw_mixture_join(r, genes[0], genes[1], is_genetic(sw_row_get(row, plan->column[TYPE])),
+                           name ? score.value : NULL, error);
 }
 
 static bool fits(const sw_sample *sample, G_GNUC_UNUSED const char *file_name)
@@ -178,7 +178,7 @@ static bool prepare(sw_reading *r, G_GNUC_UNUSED const sw_sample *sample, sw_pla
 
 static bool finish(sw_reading *r, G_GNUC_UNUSED const sw_plan *plan, G_GNUC_UNUSED GError **error)
 {
-    sw_reading_note_mixtures(r);
+    sw_mixture_note(r);
     return true;
 }
 

@@ -21,27 +21,11 @@ int sw_list_column(const sw_list_shape *shape, const char *field, const char *wa
     return -1;
 }
 
-bool sw_list_counts_rows(const sw_list_survey *s, int column)
-{
-    double value, start = 0;
-    for (size_t r = s->first; r < s->sample->rows->len; r++) {
-        g_autofree char *cell =
-            g_strdelimit(g_strdup(sw_row_get(sw_sample_row(s->sample, r), column)), ")", '.');
-        if (!sw_cell_number(cell, false, &value))
-            return false;
-        start = r == s->first ? value : start;
-        if ((start != 0 && start != 1) || value != start + (double)(r - s->first))
-            return false;
-    }
-    return s->sample->rows->len - s->first > 1;
-}
-
 static size_t count_nodes(const sw_list_survey *s, int column)
 {
     size_t nodes = 0;
     for (size_t r = s->first; r < s->sample->rows->len; r++)
-        nodes += sw_list_find_group(s->names, sw_row_get(sw_sample_row(s->sample, r), column)) !=
-                 SW_NO_NODE;
+        nodes += sw_list_find_group(s->names, sw_sample_cell(s->sample, r, column)) != SW_NO_NODE;
     return nodes;
 }
 
@@ -83,7 +67,7 @@ static void find_id(sw_list_survey *s)
 static bool has_fractions(const sw_list_survey *s, int column)
 {
     for (size_t r = s->first; r < s->sample->rows->len; r++) {
-        const char *cell = sw_row_get(sw_sample_row(s->sample, r), column);
+        const char *cell = sw_sample_cell(s->sample, r, column);
         if (strpbrk(cell, ".,-") && !g_str_has_suffix(cell, "."))
             return true;
     }

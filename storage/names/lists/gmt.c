@@ -33,9 +33,8 @@ static bool has_descriptions(const sw_names *names, const sw_source *source, cha
 static void add_member(const sw_names *names, sw_list *list, char *member)
 {
     char *comma = strrchr(member, ',');
-    uint32_t node;
     if (comma && strchr(comma, '.') && sw_cell_is_number(comma + 1, false) &&
-        sw_names_resolve(names, member, &node, NULL) == SW_UNKNOWN)
+        sw_names_match(names, member) == SW_UNKNOWN)
         *comma = '\0';
     if (*member)
         sw_list_add(list, member, NULL);

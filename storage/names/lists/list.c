@@ -1,5 +1,7 @@
 #include "storage/names/lists/parse.h"
 
+#include "storage/text/message.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -51,9 +53,8 @@ void sw_list_warn(sw_list *list, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    g_ptr_array_add(list->warnings, sw_message_format(format, arguments));
     va_end(arguments);
-    g_ptr_array_add(list->warnings, g_utf8_make_valid(text, -1));
 }
 
 /* Resolves text[0 .. length) without the white space round it. */

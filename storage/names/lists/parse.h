@@ -4,8 +4,6 @@
 #include "storage/names/list.h"
 #include "storage/text/sample.h"
 
-#define SW_MAX_COLUMNS_TRIED 64
-
 /* Headings, best first (see sw_cell_which). */
 #define SW_ID_WORDS                                                                                \
     "gene|genes|symbol|symbols|genesymbol|genesymbols|genename|genenames|hgncsymbol|"              \
@@ -36,8 +34,15 @@ typedef struct {
     size_t first; /* the first row of data in the sample */
 } sw_list_survey;
 
-/* Whether a column counts the rows, from 0 or 1. */
-bool sw_list_counts_rows(const sw_list_survey *survey, int column);
+/* Sets `first`, and the shape's header if there is one. */
+void sw_list_find_header(sw_list_survey *survey);
+
+/* Whether a column counts the rows of data, of which there are several. */
+static inline bool sw_list_counts_rows(const sw_list_survey *survey, int column)
+{
+    return survey->first + 1 < survey->sample->rows->len &&
+           sw_sample_counts_rows(survey->sample, survey->first, column);
+}
 
 /* Completes the shape of a table whose header, if any, is known. */
 bool sw_list_find_columns(sw_list_survey *survey, GError **error);

@@ -141,8 +141,7 @@ static char *rejoin_name(const reader *t, sw_row *row)
     g_autoptr(GString) name = g_string_new(row->field[id]);
     for (size_t i = 1; i <= extra; i++)
         g_string_append_printf(name, "%c%s", t->shape->delimiter, row->field[id + i]);
-    uint32_t node;
-    if (sw_names_resolve(t->names, name->str, &node, NULL) == SW_UNKNOWN)
+    if (sw_names_match(t->names, name->str) == SW_UNKNOWN)
         return NULL;
     memmove(row->field + id, row->field + id + extra, (t->shape->width - id) * sizeof *row->field);
     row->count = t->shape->width;

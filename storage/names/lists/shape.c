@@ -1,35 +1,15 @@
-/* Decides whether a text is a table, and where its header is. */
+/* Decides whether a text is a table, or names alone. */
 #include "storage/names/lists/parse.h"
 
 #include "storage/names/spelling.h"
 
 #include <string.h>
 
-#define VALUE_WORDS                                                                                \
-    "weight|score|value|logfc|log2fc|log2foldchange|foldchange|avglog2fc|basemean|site|padj|fdr|"  \
-    "adjpval|qvalue|pvalue|pval"
-
 static void survey_clear(sw_list_survey *s)
 {
     g_free(s->shape.header.field);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(sw_list_survey, survey_clear)
-
-static sw_match match_of(const sw_list_survey *s, const char *text)
-{
-    uint32_t node;
-    return sw_names_resolve(s->names, text, &node, NULL);
-}
-
-static bool is_number(const char *text)
-{
-    return sw_cell_is_number(text, false) || sw_cell_is_number(text, true);
-}
-
-static bool is_whole(const char *text)
-{
-    return *text && !text[strspn(text, "0123456789")];
-}
 
 /* Whether a row was split only because its one name holds the delimiter, as "DUR1,2" does. */
 static bool is_one_name(const sw_list_survey *s, const sw_row *row)
@@ -39,7 +19,7 @@ static bool is_one_name(const sw_list_survey *s, const sw_row *row)
     g_autoptr(GString) line = g_string_new(row->field[0]);
     for (size_t i = 1; i < row->count; i++)
         g_string_append(g_string_append_c(line, s->sample->delimiter), row->field[i]);
-    return match_of(s, line->str) != SW_UNKNOWN;
+    return sw_names_match(s->names, line->str) != SW_UNKNOWN;
 }
 
 /* Whether a field's first word only ends a name, as the 2 of "TP53 DUR1,2,ATM" does. */
@@ -49,7 +29,7 @@ static bool ends_a_name(const sw_list_survey *s, const sw_row *row, size_t colum
     for (const char *at = before; *at; at++)
         before = strchr(" \t;", *at) ? at + 1 : before;
     g_autofree char *name = g_strdup_printf("%s,%.*s", before, (int)strcspn(cell, " \t;"), cell);
-    return match_of(s, name) != SW_UNKNOWN;
+    return sw_names_match(s->names, name) != SW_UNKNOWN;
 }
 
 /* Whether the text has numbers between its commas, and all are parts of names. */
@@ -61,110 +41,11 @@ static bool has_numbers_only_in_names(const sw_list_survey *s)
         for (size_t c = 0; c < MIN(row->count, SW_MAX_COLUMNS_TRIED); c++) {
             if (c > 0 && g_ascii_isdigit(*row->field[c]) && ends_a_name(s, row, c))
                 found = true;
-            else if (is_number(row->field[c]))
+            else if (sw_cell_could_be_number(row->field[c]))
                 return false;
         }
     }
     return found && sw_row_find(sw_sample_row(s->sample, 0), SW_ID_WORDS) < 0;
-}
-
-static bool is_wanted(const sw_list_survey *s, const sw_row *row)
-{
-    const char *wanted[] = {s->options->id_column, s->options->weight_column};
-    for (size_t i = 0; i < G_N_ELEMENTS(wanted); i++)
-        if (wanted[i] && !is_whole(wanted[i]) && sw_row_choose(row, 0, wanted[i]) >= 0)
-            return true;
-    return false;
-}
-
-/* Whether a row is a header, given the index of the row that follows it. */
-static bool is_header(const sw_list_survey *s, const sw_row *row, size_t next)
-{
-    if (next >= s->sample->rows->len)
-        return is_wanted(s, row);
-    size_t width = s->sample->width;
-    if (is_wanted(s, row) && row->count + 1 >= width)
-        return true;
-    if (row->count + 1 < width || (s->sample->delimiter == ' ' && row->count > width))
-        return false;
-    size_t nodes = 0, numbers = 0, over_numbers = 0, words = 0;
-    for (size_t c = 0; c < MIN(row->count, SW_MAX_COLUMNS_TRIED); c++) {
-        const char *cell = row->field[c];
-        bool node = sw_names_spells(s->names, cell);
-        nodes += node;
-        numbers += is_number(cell);
-        words += !node && sw_cell_is(cell, SW_ID_WORDS "|" VALUE_WORDS);
-        over_numbers += !sw_cell_is_missing(cell) && !is_number(cell) &&
-                        sw_sample_numbers(s->sample, next, (int)c) == 1;
-    }
-    /* A lone "X" is more likely a name than R's heading for a vector, which is "x". */
-    if (row->count == 1 && (g_str_equal(row->field[0], "X") || g_str_equal(row->field[0], "V1")))
-        return nodes == 0 && (width == 2 || row->field[0][1]) &&
-               match_of(s, row->field[0]) == SW_UNKNOWN;
-    if (row->count > 1 && !*row->field[0] && nodes == 0 &&
-        *sw_sample_row(s->sample, next)->field[0])
-        return true;
-    return (words > 0 && numbers == 0 && (nodes == 0 || over_numbers > 0)) ||
-           (row->count > 1 && over_numbers > 0 && nodes == 0 && (numbers == 0 || words > 0) &&
-            match_of(s, row->field[0]) == SW_UNKNOWN);
-}
-
-/* Above a table, a title is a row that names no node and does not fill the columns. */
-static bool is_title(const sw_list_survey *s, const sw_row *row)
-{
-    if (match_of(s, row->field[0]) != SW_UNKNOWN &&
-        (row->count == 1 || sw_names_spells(s->names, row->field[0])))
-        return false;
-    if (is_number(sw_row_get(row, 1)) && s->sample->delimiter != ' ')
-        return false;
-    if (s->sample->delimiter == ' ')
-        return row->count > s->sample->width && !is_number(row->field[row->count > 1]);
-    return row->count <= s->sample->width &&
-           (strchr(row->field[0], ' ') || (row->count == 1 && s->sample->width > 2));
-}
-
-static void take_header(sw_list_survey *s, const sw_row *row, size_t next)
-{
-    const sw_sample *sample = s->sample;
-    s->first = next;
-    bool numbered = sw_sample_is_shifted(sample, row),
-         values = sw_sample_numbers(sample, next, 1) > 0;
-    /* One word above names and their weights says nothing of the columns. */
-    if (row->count == 1 && !numbered && values)
-        return;
-    /* R writes no heading above its row names. A split number or group also makes rows wider. */
-    bool named = next < sample->rows->len && sample->width == row->count + 1 && row->count > 1 &&
-                 (!sw_cell_is(row->field[0], SW_ID_WORDS) || !values);
-    sw_row_set_header(&s->shape.header, row, numbered || named);
-}
-
-static void find_header(sw_list_survey *s)
-{
-    const sw_sample *sample = s->sample;
-    size_t r = 0, rows = MIN(sample->rows->len, SW_MAX_TITLE_ROWS);
-    for (; r < rows; r++) {
-        const sw_row *row = sw_sample_row(sample, r);
-        /* Of two rows of headings, the upper only groups the columns. */
-        bool above_header = r + 1 < rows && row->count > 1 && sw_row_find(row, SW_ID_WORDS) < 0 &&
-                            !sw_names_spells(s->names, row->field[0]) &&
-                            sw_sample_row(sample, r + 1)->count > 1 &&
-                            is_header(s, sw_sample_row(sample, r + 1), r + 2) &&
-                            sw_row_find(sw_sample_row(sample, r + 1), VALUE_WORDS) >= 0;
-        if (!above_header && is_header(s, row, r + 1)) {
-            take_header(s, row, r + 1);
-            return;
-        }
-        if (!above_header && !is_title(s, row))
-            break;
-    }
-    s->first = r < sample->rows->len && sample->width > 1 ? r : 0;
-    if (sample->comments == 0 || sample->width < 2)
-        return;
-    sw_row *header = &s->shape.header;
-    sw_row_set_header(header, sw_sample_top(sample, sample->comments - 1), 0);
-    if (header->count != sample->width || sw_sample_numbers(sample, 0, 1) <= 0 ||
-        !(is_wanted(s, header) || sw_row_find(header, SW_ID_WORDS) == 0))
-        header->count = 0;
 }
 
 /* What the second fields of a text without a header are. */
@@ -187,11 +68,11 @@ static census count_second_fields(const sw_list_survey *s)
         c.split++;
         const char *second = row->field[1];
         if (!*row->field[0] ||
-            !(is_number(second) || g_str_has_suffix(second, "%") || sw_name_is_site(second) ||
-              (*second && sw_cell_is_missing(second))))
+            !(sw_cell_could_be_number(second) || g_str_has_suffix(second, "%") ||
+              sw_name_is_site(second) || (*second && sw_cell_is_missing(second))))
             continue;
         c.values++;
-        c.numbered += is_whole(row->field[0]);
+        c.numbered += sw_cell_is_digits(row->field[0]);
         uint32_t node = sw_list_find_group(s->names, second);
         if (node == SW_NO_NODE)
             continue;
@@ -227,8 +108,9 @@ static bool has_unlike_columns(const sw_list_survey *s)
     if (first == 1 || sw_list_counts_rows(s, 0))
         return second == 0 && !sw_names_spells(s->names, sw_sample_row(sample, rows - 1)->field[0]);
     for (size_t r = s->first; r < rows; r++) {
-        const char *cell = sw_row_get(sw_sample_row(sample, r), 1);
-        remarks += strchr(cell, ' ') && strpbrk(cell, "aeiou") && match_of(s, cell) == SW_UNKNOWN;
+        const char *cell = sw_sample_cell(sample, r, 1);
+        remarks += strchr(cell, ' ') && strpbrk(cell, "aeiou") &&
+                   sw_names_match(s->names, cell) == SW_UNKNOWN;
     }
     return first == 0 && (2 * remarks > rows - s->first ||
                           (sample->width > 2 &&
@@ -248,11 +130,11 @@ static bool judge_plain_text(const sw_list_survey *s, bool *table, GError **erro
     bool doubtful = c.example && (numbers_only || c.as_nodes == c.values);
     /* One line, or lines of many numbers, are names, unless the second can only be a weight. */
     if (c.rows == 1 || width > 2 || 2 * c.split < c.rows) {
-        const char *second = sw_row_get(sw_sample_row(s->sample, s->first), 1);
-        if (doubtful ||
-            (c.rows == 1 && (width > 2 || (c.numbered && is_whole(second) && strlen(second) > 2))))
+        const char *second = sw_sample_cell(s->sample, s->first, 1);
+        if (doubtful || (c.rows == 1 && (width > 2 || (c.numbered && sw_cell_is_digits(second) &&
+                                                       strlen(second) > 2))))
             return true;
-        doubtful = c.example && c.rows == 1 && c.as_names > 0 && is_number(second);
+        doubtful = c.example && c.rows == 1 && c.as_names > 0 && sw_cell_could_be_number(second);
     }
     *table = true;
     return !doubtful || ask(&c, error);
@@ -265,7 +147,7 @@ static bool is_single_column(const sw_list_survey *s)
     for (size_t r = s->first; r < sample->rows->len; r++) {
         const sw_row *row = sw_sample_row(sample, r);
         if ((sample->delimiter != ';' && row->count > 1) ||
-            (strpbrk(row->field[0], ", ") && match_of(s, row->field[0]) == SW_UNKNOWN))
+            (strpbrk(row->field[0], ", ") && sw_names_match(s->names, row->field[0]) == SW_UNKNOWN))
             return false;
     }
     return sample->rows->len - s->first > 1;
@@ -287,7 +169,7 @@ static bool read_text(sw_list_survey *s, sw_source *source, GError **error)
                  g_strcmp0(options->weight_transform, "neg_log10") == 0;
     if (!table && has_numbers_only_in_names(s))
         return sw_list_read_tokens(s->list, s->names, source, 0, error);
-    find_header(s);
+    sw_list_find_header(s);
     table |= shape->header.count > 1;
     if (shape->header.count == 1 && is_single_column(s)) {
         table = true;
