@@ -11,6 +11,9 @@
 /* Past this, a larger batch saves little time. */
 enum { BATCH_LIMIT = 20 };
 
+/* The steps of a smaller component are over before a thread has started. */
+enum { LEAST_SHARED_NODES = 300 };
+
 static double cell_seconds(const sw_component *c, const sw_kernel_plan *plan, double beta,
                            size_t pair_count)
 {
@@ -184,6 +187,7 @@ static bool measure_component(run *r, sw_measuring *job, bool last, GError **err
     g_autofree double *matrices = sw_new(double, 3 * size, error);
     if (!matrices)
         return false;
+    r->inner.threads = side < LEAST_SHARED_NODES ? 1 : r->outer->threads;
     job->kernel = matrices;
     job->spare[0] = matrices + size;
     job->spare[1] = matrices + 2 * size;

@@ -78,6 +78,16 @@ sw_kernel_plan sw_kernels_plan(const sw_component *component, const sw_grid *gri
     }
 }
 
+/* For the padding. It is a task of its own because fresh memory is slow to touch. */
+static bool clear_triangle(void *data, size_t t, G_GNUC_UNUSED int worker,
+                           G_GNUC_UNUSED GError **error)
+{
+    const sw_kernels *k = data;
+    size_t size = triangle_size(k->side);
+    memset(k->triangles + t * size, 0, size * sizeof *k->triangles);
+    return true;
+}
+
 static bool solve_panel(void *data, size_t panel, int worker, GError **error)
 {
     sw_kernels *k = data;
@@ -112,7 +122,8 @@ sw_kernels *sw_kernels_new(const sw_component *component, const sw_kernel_plan *
         k->squarings[t] = sw_kernels_squarings(plan, component, betas[t]);
         k->times[t] = MAX(ldexp(betas[t] * component->scale, -(int)k->squarings[t]), DBL_MIN);
     }
-    if (!(k->triangles = sw_new0(uint32_t, count * triangle_size(k->side), error)))
+    if (!(k->triangles = sw_new(uint32_t, count * triangle_size(k->side), error)) ||
+        !sw_control_run(control, &(sw_loop){NULL, count, clear_triangle, NULL, k}, error))
         return NULL;
     k->heat = g_new0(sw_heat *, (size_t)control->threads);
     sw_loop loop = {"kernels", sw_stride(n) / SW_LANES, solve_panel, NULL, k};
