@@ -30,6 +30,7 @@ core_sources += files('learning/classifier.c', 'learning/data.c', 'learning/fold
 # These are built once for each instruction set; vector/dispatch.h chooses at run time.
 vector_sources = files(
   'vector/brandes.c',
+  'vector/learning/column.c',
   'vector/learning/embedding.c',
   'vector/learning/hidden.c',
   'vector/learning/screen.c',

@@ -61,12 +61,12 @@ void sw_classifier_fit(const sw_classifier *c, sw_inputs inputs, const uint8_t *
         fit_means(inputs, label, fit);
         return;
     }
-    _Alignas(64) double moments[SW_WIDTH * SW_WIDTH] = {0};
+    _Alignas(64) double moments[SW_WIDTH * SW_WIDTH];
     sw_hidden layer = layer_of(c, inputs);
     _Alignas(64) int32_t lanes[PIECE / 2 * SW_WIDTH];
     for (size_t from = 0; from < inputs.rows; from += PIECE) {
         size_t to = MIN(from + PIECE, inputs.rows);
-        SW_VECTOR(sw_hidden_activate)(&layer, label, from, to, lanes, moments);
+        SW_VECTOR(sw_hidden_moments)(&layer, label, from, to, lanes, from == 0, moments);
     }
     SW_VECTOR(sw_hidden_solve)(SW_UNITS, moments, fit->output);
 }
@@ -78,7 +78,7 @@ void sw_classifier_score(const sw_classifier *c, const sw_fit *fit, sw_inputs in
         _Alignas(64) int32_t lanes[PIECE / 2 * SW_WIDTH];
         for (size_t from = 0; from < inputs.rows; from += PIECE) {
             size_t to = MIN(from + PIECE, inputs.rows);
-            SW_VECTOR(sw_hidden_activate)(&layer, NULL, from, to, lanes, NULL);
+            SW_VECTOR(sw_hidden_activate)(&layer, from, to, lanes);
             SW_VECTOR(sw_hidden_score)(lanes, to - from, fit->output, score + from);
         }
         return;

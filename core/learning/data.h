@@ -2,8 +2,7 @@
 #pragma once
 
 #include "core/error.h"
-
-#include <stdint.h>
+#include "core/vector/learning/column.h"
 
 typedef enum {
     SW_FAMILY_SCALE_AWARE,
@@ -28,11 +27,6 @@ typedef enum { SW_COLUMN_VARIES, SW_COLUMN_CONSTANT, SW_COLUMN_INVALID } sw_colu
 
 /* Sets the ceiling to the largest finite value plus 1. NaN and -infinity are invalid. */
 sw_column_state sw_column_survey(sw_column *column, size_t rows);
-
-/* A standardised value is (value - mean) × gain. The gain of a constant is 0. */
-typedef struct {
-    double mean, gain;
-} sw_scale;
 
 /* Writes the standardised values of `rows` to `out`, and returns their scale. */
 sw_scale sw_column_standardise(const sw_column *column, const uint32_t *rows, size_t count,

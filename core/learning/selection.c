@@ -8,30 +8,38 @@ enum { SCREENED_ROWS = 8192, MOMENTS = SW_WIDTH * SW_WIDTH };
 
 typedef enum { UNTRIED, TRIED, SPENT } standing;
 
-/* The examples lie fold after fold, and a fold's screened rows come first. */
+/* The examples lie fold after fold. The screen sees some of them, in the same order. */
 typedef struct {
     const sw_classifier *classifier;
-    size_t rows, folds, features, step;
+    sw_columns features;
+    size_t rows, screened, folds, step;
     size_t start[SW_MAX_INNER_FOLDS + 1];
-    sw_stretch screened[SW_MAX_INNER_FOLDS];
     uint32_t *row;
     uint8_t *label;
-    float *target;        /* the label less 1/2 */
-    float *x;             /* [feature][row], standardised */
+    float *whole;         /* one feature, standardised */
     float *sums;          /* of the chosen features: [row][lane], or for the nearest mean [row] */
     float *trial, *score; /* out of fold: of the last trial, and of the chosen features */
     int32_t *lanes;       /* of the last trial, fold after fold */
-    double *moments;      /* of each fold, and then of all but one */
-    double *misfit;       /* each feature's screening result; less is better */
+    double *moments;      /* of each fold */
+    sw_keyed *scratch;
+
+    /* Of the screened examples. */
+    uint32_t *place, *screened_row;
+    float *target;  /* the label less 1/2 */
+    float *present; /* their `score`, standardised */
+    float *x;       /* [feature][example], standardised */
+
+    /* Of the features. */
+    double *misfit; /* the screen's result; less is better */
     uint32_t *order;
     uint8_t *standing;
-    sw_keyed *scratch;
 } search;
 
 static void search_clear(search *s)
 {
-    void *arrays[] = {s->lanes, s->target,  s->row,    s->label, s->x,        s->sums,   s->trial,
-                      s->score, s->moments, s->misfit, s->order, s->standing, s->scratch};
+    void *arrays[] = {s->row,     s->label,   s->whole,   s->sums,  s->trial,        s->score,
+                      s->lanes,   s->moments, s->scratch, s->place, s->screened_row, s->target,
+                      s->present, s->x,       s->misfit,  s->order, s->standing};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_free(arrays[i]);
 }
@@ -39,56 +47,81 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(search, search_clear)
 
 static bool allocate(search *s, GError **error)
 {
+    size_t features = s->features.count;
     s->row = sw_new(uint32_t, s->rows, error);
     s->label = sw_new(uint8_t, s->rows, error);
-    s->target = sw_new0(float, s->rows + SW_SCREEN_SLACK, error);
-    s->x = sw_new(float, s->rows * s->features + SW_SCREEN_SLACK, error);
+    s->whole = sw_new(float, s->rows, error);
     s->sums = sw_new0(float, s->rows *SW_WIDTH, error);
-    s->lanes = sw_new(int32_t, sw_hidden_words(s->rows + s->folds), error);
     s->trial = sw_new(float, s->rows, error);
-    s->score = sw_new0(float, s->rows + SW_SCREEN_SLACK, error);
-    s->moments = sw_new(double, (s->folds + 1) * MOMENTS, error);
-    s->misfit = sw_new(double, s->features, error);
-    s->order = sw_new(uint32_t, s->features, error);
-    s->standing = sw_new(uint8_t, s->features, error);
+    s->score = sw_new(float, s->rows, error);
+    s->lanes = sw_new(int32_t, sw_hidden_words(s->rows + s->folds), error);
+    s->moments = sw_new(double, s->folds *MOMENTS, error);
     s->scratch = sw_new(sw_keyed, 2 * s->rows, error);
+    s->place = sw_new(uint32_t, s->screened, error);
+    s->screened_row = sw_new(uint32_t, s->screened, error);
+    s->target = sw_new0(float, s->screened + SW_SCREEN_SLACK, error);
+    s->present = sw_new0(float, s->screened + SW_SCREEN_SLACK, error);
+    s->x = sw_new(float, s->screened *features + SW_SCREEN_SLACK, error);
+    s->misfit = sw_new(double, features, error);
+    s->order = sw_new(uint32_t, features, error);
+    s->standing = sw_new(uint8_t, features, error);
     if (s->x)
-        memset(s->x + s->rows * s->features, 0, SW_SCREEN_SLACK * sizeof(float));
-    return s->scratch != NULL;
+        memset(s->x + s->screened * features, 0, SW_SCREEN_SLACK * sizeof(float));
+    return s->standing != NULL;
 }
 
-/* Rows rise within each part, so that a column is read in order. */
+/* Rows rise within each fold, so that a column is read in order. */
 static void arrange(search *s, const sw_example *examples)
 {
     sw_keyed *keyed = s->scratch;
     for (uint32_t i = 0; i < s->rows; i++)
         keyed[i] = (sw_keyed){i, examples[i].row};
     sw_sort_keyed(keyed, s->rows, keyed + s->rows);
-    for (size_t part = 0, at = 0; part < 2 * s->folds; part++) {
+    for (uint32_t fold = 0, at = 0, seen = 0; fold < s->folds; s->start[++fold] = at)
         for (size_t i = 0; i < s->rows; i++) {
             sw_example example = examples[keyed[i].id];
-            if (2u * example.fold + (keyed[i].id >= SCREENED_ROWS) == part) {
-                s->row[at] = example.row;
-                s->target[at] = (float)example.label - 0.5f;
-                s->label[at++] = example.label;
+            if (example.fold != fold)
+                continue;
+            if (keyed[i].id < s->screened) {
+                s->place[seen] = at;
+                s->screened_row[seen] = example.row;
+                s->target[seen++] = (float)example.label - 0.5f;
             }
+            s->row[at] = example.row;
+            s->label[at++] = example.label;
         }
-        if (part % 2)
-            s->start[part / 2 + 1] = at;
-        else
-            s->screened[part / 2] = (sw_stretch){s->start[part / 2], at};
-    }
 }
 
+static float *screened_values(const search *s, size_t feature)
+{
+    return s->x + feature * s->screened;
+}
+
+/* Of every example, until the next call. Few features get this far, so these are not kept. */
 static const float *values_of(const search *s, size_t feature)
 {
-    return s->x + feature * s->rows;
+    if (s->screened == s->rows)
+        return screened_values(s, feature);
+    sw_column_standardise(&s->features.columns[feature], s->row, s->rows, s->whole);
+    return s->whole;
+}
+
+static void read_features(search *s)
+{
+    for (size_t c = 0; c < s->features.count; c++) {
+        const sw_column *column = &s->features.columns[c];
+        bool varies =
+            sw_column_standardise(column, s->screened_row, s->screened, screened_values(s, c))
+                    .gain > 0 ||
+            sw_column_standardise(column, s->row, s->rows, s->whole).gain > 0;
+        s->standing[c] = varies ? UNTRIED : SPENT;
+    }
 }
 
 /* What a narrow network leaves unexplained that sees only the present score and the feature. */
 static double screen_network(const search *s, const float *x)
 {
-    sw_screen screen = {s->classifier->narrow_weights, s->score, s->target, s->screened, s->folds};
+    sw_screen screen = {s->classifier->narrow_weights, s->present, s->target, s->screened};
     _Alignas(64) double moments[SW_NARROW_WIDTH * SW_NARROW_WIDTH];
     SW_VECTOR(sw_screen_moments)(&screen, x, moments);
     return SW_VECTOR(sw_hidden_solve)(SW_NARROW_UNITS, moments, NULL);
@@ -124,19 +157,17 @@ static double screen_means(const search *s, const float *x)
 static void try_network(const search *s, const float *x)
 {
     sw_hidden layer = {s->sums, SW_WIDTH, 1, &x, s->classifier->weights[s->step]};
-    memset(s->moments, 0, s->folds * MOMENTS * sizeof(double));
     int32_t *lanes[SW_MAX_INNER_FOLDS + 1] = {s->lanes};
     for (size_t f = 0; f < s->folds; f++) {
         size_t from = s->start[f], to = s->start[f + 1];
         double *own = s->moments + f * MOMENTS;
-        SW_VECTOR(sw_hidden_activate)(&layer, s->label, from, to, lanes[f], own);
+        SW_VECTOR(sw_hidden_moments)(&layer, s->label, from, to, lanes[f], true, own);
         lanes[f + 1] = lanes[f] + sw_hidden_words(to - from);
     }
-    double *others = s->moments + s->folds * MOMENTS;
+    SW_VECTOR(sw_hidden_leave_out)(s->moments, s->folds);
     for (size_t f = 0; f < s->folds; f++) {
-        SW_VECTOR(sw_hidden_pool)(s->moments, s->folds, f, others);
         float output[SW_WIDTH];
-        SW_VECTOR(sw_hidden_solve)(SW_UNITS, others, output);
+        SW_VECTOR(sw_hidden_solve)(SW_UNITS, s->moments + f * MOMENTS, output);
         size_t rows = s->start[f + 1] - s->start[f];
         SW_VECTOR(sw_hidden_score)(lanes[f], rows, output, s->trial + s->start[f]);
     }
@@ -167,12 +198,12 @@ static double try_feature(const search *s, size_t feature)
 static bool make_shortlist(search *s, size_t wanted, size_t *count, GError **error)
 {
     size_t open = 0;
-    for (uint32_t feature = 0; feature < s->features; feature++)
+    for (uint32_t feature = 0; feature < s->features.count; feature++)
         if (s->standing[feature] != SPENT) {
             s->order[open++] = feature;
-            s->misfit[feature] =
-                (s->classifier->kind == SW_NEAREST_MEAN ? screen_means
-                                                        : screen_network)(s, values_of(s, feature));
+            s->misfit[feature] = (s->classifier->kind == SW_NEAREST_MEAN
+                                      ? screen_means
+                                      : screen_network)(s, screened_values(s, feature));
         }
     if (!sw_sort_ids(s->order, open, open, s->misfit, NULL, NULL, error))
         return false;
@@ -195,11 +226,8 @@ static void adopt(search *s, sw_choice *choice)
         for (size_t r = 0; r < s->rows; r++)
             for (size_t lane = 0; lane < SW_WIDTH; lane++)
                 s->sums[r * SW_WIDTH + lane] += x[r] * weights[lane];
-        for (uint32_t r = 0; r < s->rows; r++)
-            s->row[r] = r;
-        memcpy(s->trial, s->score, s->rows * sizeof(float));
-        sw_column_standardise(&(sw_column){.values = s->trial, .ceiling = INFINITY}, s->row,
-                              s->rows, s->score);
+        sw_column scores = {.values = s->score, .ceiling = INFINITY};
+        sw_column_standardise(&scores, s->place, s->screened, s->present);
     }
     choice->higher = sw_auc(x, s->label, s->rows, s->scratch) >= 0.5;
     s->standing[choice->column] = SPENT;
@@ -226,15 +254,12 @@ bool sw_select_features(const sw_selector *selector, sw_columns features, const 
     g_auto(search) s = {.classifier = selector->classifier,
                         .rows = examples->len,
                         .folds = folds,
-                        .features = features.count};
+                        .features = features};
+    s.screened = s.classifier->kind == SW_NEAREST_MEAN ? s.rows : MIN(s.rows, SCREENED_ROWS);
     if (!allocate(&s, error))
         return false;
     arrange(&s, (const sw_example *)examples->data);
-    for (size_t c = 0; c < s.features; c++) {
-        sw_scale scale =
-            sw_column_standardise(&features.columns[c], s.row, s.rows, s.x + c * s.rows);
-        s.standing[c] = scale.gain > 0 ? UNTRIED : SPENT;
-    }
+    read_features(&s);
     for (size_t r = 0; s.classifier->kind == SW_RANDOM_NETWORK && r < s.rows; r++)
         memcpy(s.sums + r * SW_WIDTH, s.classifier->bias, sizeof s.classifier->bias);
 

@@ -87,7 +87,7 @@ static bool run_trial(void *data, size_t item, G_GNUC_UNUSED int worker, GError 
                              &trial->selection, &train, &test, error))
         return false;
     size_t kept = trial->selection.kept;
-    for (size_t features = 1; features <= trial->selection.steps; features++)
+    for (size_t features = 1; study->keep_curves && features <= trial->selection.steps; features++)
         if (features != kept) {
             fit_and_score(study, features, &train, &test);
             trial->curve[features - 1] = sw_auc(test.score, test.label, test.count, scratch);

@@ -11,7 +11,7 @@ typedef struct {
     const sw_contrast *tasks;
     const sw_columns *families;
     size_t task_count, family_count;
-    bool keep_scores;
+    bool keep_scores, keep_curves;
 } sw_study;
 
 /* One outer fold. Its test examples have no part in selecting, scaling or fitting. */
@@ -19,7 +19,7 @@ typedef struct {
     size_t size[2]; /* of the task, by label */
     double auc;     /* NaN if the fold has too few examples; then nothing below is set */
     sw_selection selection;
-    double curve[SW_MAX_FEATURES]; /* the test's AUC after each step */
+    double curve[SW_MAX_FEATURES]; /* with keep_curves: the test's AUC after each step */
     GArray *test;                  /* with keep_scores: sw_example, and beside them their scores */
     float *score;
 } sw_trial;

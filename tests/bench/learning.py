@@ -19,7 +19,7 @@ import numpy as np
 import scale_space_paper as paper
 from sklearn.decomposition import PCA
 from sklearn.manifold import TSNE
-from threadpoolctl import threadpool_limits
+from threadpoolctl import threadpool_info, threadpool_limits
 from topology import timed
 
 FEATURES, STEPS, FOLD_ROWS = 960, 25, 16000
@@ -59,7 +59,7 @@ def select_fold(values, label, threads):
 
 def bench_selection(features, folder, _):
     """On two cores. NumPy's time is the selection's alone, and Seedwalk's the whole command's, with
-    its reading and its tests."""
+    its reading and its final test."""
     coe, gen = (
         set(map(frozenset, map(str.split, (features / f"{name}.tsv").read_text().splitlines())))
         for name in ("coe", "gen")
@@ -72,8 +72,10 @@ def bench_selection(features, folder, _):
         for name, wanted in (("coe", 1), ("gen", 0))
     ]
     flags += ["--split=pairs", "--folds=2", "--random=0", f"--sample={2 * FOLD_ROWS}"]
-    flags += [f"--max-features={STEPS}", f"--patience={STEPS}", "--curves", folder / "curves.tsv"]
-    _, seconds = timed(lambda: harness.run("topology", "classify", flag, *flags, "--threads=2"))
+    flags += [f"--max-features={STEPS}", f"--patience={STEPS}", "--threads=2"]
+    command = ["topology", "classify", flag, *flags]
+    _, seconds = timed(lambda: harness.run(*command))
+    _, with_curves = timed(lambda: harness.run(*command, "--curves", folder / "curves.tsv"))
     folds = list(zip(np.split(values, 2), np.split(label, 2)))
     task = "forward selection over 960 features"
     aucs, times = zip(*(select_fold(*fold, threads=2) for fold in folds))
@@ -81,6 +83,9 @@ def bench_selection(features, folder, _):
     with multiprocessing.Pool(2) as pool:
         _, times = zip(*pool.starmap(select_fold, [(*fold, 1) for fold in folds]))
     common.report(task, seconds, "NumPy, a process a fold", max(times))
+    common.report("  with a test after every step", with_curves, "the same", max(times))
+    kernels = {pool.get("architecture") for pool in threadpool_info()} - {None}
+    print(f"  NumPy ran on OpenBLAS's kernels for {', '.join(kernels)}")
     last = learners.read_table((folder / "curves.tsv").read_text())[-1]
     print(f"  inner AUC {float(last['inner_auc']):.4f}, NumPy's {np.mean(aucs):.4f}")
 

@@ -121,7 +121,8 @@ static bool configure(options *o, bool network, job *j, GError **error)
                           .selector = {j->classifier, (size_t)o->max_features, (size_t)o->patience,
                                        (size_t)o->shortlist},
                           .families = j->features,
-                          .keep_scores = o->input.tables[HELD_OUT] != NULL};
+                          .keep_scores = o->input.tables[HELD_OUT] != NULL,
+                          .keep_curves = o->input.tables[CURVES] || o->input.report};
     return choose_families(o, network, j, error);
 }
 

@@ -6,6 +6,7 @@
 
 #include "core/vector/dispatch.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum { SW_UNITS = 100, SW_WIDTH = 112 /* lanes, with padding */ };
@@ -24,15 +25,17 @@ static inline size_t sw_hidden_words(size_t rows)
     return (rows + 1) / 2 * SW_WIDTH;
 }
 
-/* Writes the lanes of rows [from, to), aligned to a cache line. `label` may be NULL. Unless
- * `moments` is NULL, it adds theirs to the upper triangle of that square of SW_WIDTH. */
-SW_VECTOR_DECLARE(void, sw_hidden_activate, const sw_hidden *, const uint8_t *label, size_t from,
-                  size_t to, int32_t *lanes, double *moments);
+/* Writes the lanes of rows [from, to), aligned to a cache line. */
+SW_VECTOR_DECLARE(void, sw_hidden_activate, const sw_hidden *, size_t from, size_t to,
+                  int32_t *lanes);
 
-/* Writes the sum of `count` squares of moments, which lie one after another, without one of them.
- */
-SW_VECTOR_DECLARE(void, sw_hidden_pool, const double *moments, size_t count, size_t without,
-                  double *sum);
+/* The same for at least one row, with the labels. It adds their moments to the upper triangle of a
+ * square of SW_WIDTH, which if `fresh` is taken as zeros. */
+SW_VECTOR_DECLARE(void, sw_hidden_moments, const sw_hidden *, const uint8_t *label, size_t from,
+                  size_t to, int32_t *lanes, bool fresh, double *moments);
+
+/* Of `count` squares of moments that lie one after another, each becomes the sum of the others. */
+SW_VECTOR_DECLARE(void, sw_hidden_leave_out, double *moments, size_t count);
 
 /* Solves for the output weights with a ridge of 1 on the units, and overwrites the moments. Returns
  * the penalised sum of squared residuals. `output` takes a row of lanes, or is NULL. */

@@ -5,6 +5,7 @@
 
 /* Unlike those of types.h these alias nothing, so sums of them stay in registers. */
 typedef int32_t sw_words __attribute__((vector_size(SW_VECTOR_BYTES)));
+typedef double sw_reals __attribute__((vector_size(SW_VECTOR_BYTES)));
 typedef uint32_t sw_bits __attribute__((vector_size(SW_VECTOR_BYTES)));
 
 #if defined(SW_BUILD_AVX512)
@@ -29,6 +30,16 @@ SW_INLINE sw_floats sw_floats_clamp(sw_floats x, float bound)
 #endif
 }
 
+/* a / b, to a relative 2^-14 or better. */
+SW_INLINE sw_floats sw_floats_rough_ratio(sw_floats a, sw_floats b)
+{
+#ifdef SW_BUILD_AVX512
+    return a * _mm512_rcp14_ps(b);
+#else
+    return a / b;
+#endif
+}
+
 SW_INLINE float sw_floats_sum(sw_floats x)
 {
 #ifdef SW_BUILD_AVX512
@@ -50,10 +61,16 @@ enum { SW_TWINS_A_SUM = 32 };
 /* Adding this to a count leaves it, rounded, in the low bits of the float. */
 #define SW_ROUNDER 0x1.8p23f
 
-/* Each has had SW_ROUNDER added. */
+/* Each holds a count in its low bits. */
 SW_INLINE sw_words sw_twins_pack(sw_floats low, sw_floats high)
 {
+#ifdef SW_BUILD_AVX512
+    const sw_words places = {0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30};
+    return (sw_words)_mm512_permutex2var_epi16(
+        (__m512i)low, (__m512i)(places | (places + 32) << 16), (__m512i)high);
+#else
     return (sw_words)(((sw_bits)low & 0xffff) | (sw_bits)high << 16);
+#endif
 }
 
 SW_INLINE sw_words sw_twins_low(sw_words twins)

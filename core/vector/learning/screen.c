@@ -3,31 +3,36 @@
 #include "core/vector/learning/lanes.h"
 
 enum { WIDTH = SW_NARROW_WIDTH, BLOCK = SW_TWINS_A_SUM / 2 /* vectors of twins */, TALL = 4 };
+enum { AHEAD = 2 * BLOCK }; /* vectors of a feature, which comes from main memory */
 #define WIDE (SW_FLOATS == 16 ? (size_t)4 : 2) /* a tile of moments fits in the registers */
 
 SW_INLINE sw_floats squash(const sw_screen *s, size_t unit, sw_floats score, sw_floats x)
 {
     sw_floats z = s->weights[0][unit] + s->weights[1][unit] * score + s->weights[2][unit] * x;
-    return z / (2 + (sw_floats)((sw_ints)z & INT32_MAX)) * (SW_STEPS / 2) + SW_ROUNDER;
+    /* The ratio is twice the unit, and a smaller rounder scales it to a count. */
+    return sw_floats_rough_ratio(z, 2 + (sw_floats)((sw_ints)z & INT32_MAX)) +
+           SW_ROUNDER / (SW_STEPS / 2);
 }
 
-/* Two vectors of rows. Those from `end` on are zeros in every lane. */
-SW_INLINE void activate(const sw_screen *s, const float *feature, size_t at, size_t end,
+/* Two vectors of rows. Those past the last are zeros in every lane. */
+SW_INLINE void activate(const sw_screen *s, const float *feature, size_t at,
                         sw_words *restrict lanes)
 {
     const sw_floats *x = (const sw_floats *)(feature + at), rounder = (sw_floats){0} + SW_ROUNDER;
     const sw_floats *score = (const sw_floats *)(s->score + at);
     const sw_floats *target = (const sw_floats *)(s->target + at);
+    __builtin_prefetch(x + AHEAD);
+    __builtin_prefetch(x + AHEAD + 1);
     lanes[0] = sw_twins_pack(rounder + SW_STEPS / 2, rounder + SW_STEPS / 2);
     for (size_t unit = 1; unit <= SW_NARROW_UNITS; unit++)
         lanes[unit] =
             sw_twins_pack(squash(s, unit, score[0], x[0]), squash(s, unit, score[1], x[1]));
     lanes[WIDTH - 1] =
         sw_twins_pack(rounder + SW_STEPS * target[0], rounder + SW_STEPS * target[1]);
-    if (at + 2 * SW_FLOATS > end) {
+    if (at + 2 * SW_FLOATS > s->rows) {
         sw_words real = {0};
         for (size_t i = 0; i < SW_FLOATS; i++)
-            real[i] = at + SW_FLOATS + i < end ? -1 : at + i < end ? 0xffff : 0;
+            real[i] = at + SW_FLOATS + i < s->rows ? -1 : at + i < s->rows ? 0xffff : 0;
         for (size_t lane = 0; lane < WIDTH; lane++)
             lanes[lane] &= real;
     }
@@ -67,14 +72,13 @@ void SW_VARIANT(sw_screen_moments)(const sw_screen *s, const float *feature, dou
     sw_words block[BLOCK * WIDTH];
     _Alignas(64) sw_floats sums[WIDTH * WIDTH] = {0};
     size_t count = 0;
-    for (const sw_stretch *part = s->stretches; part < s->stretches + s->stretch_count; part++)
-        for (size_t at = part->from; at < part->to; at += 2 * SW_FLOATS) {
-            activate(s, feature, at, part->to, block + count++ * WIDTH);
-            if (count == BLOCK) {
-                add_block(block, count, sums);
-                count = 0;
-            }
+    for (size_t at = 0; at < s->rows; at += 2 * SW_FLOATS) {
+        activate(s, feature, at, block + count++ * WIDTH);
+        if (count == BLOCK) {
+            add_block(block, count, sums);
+            count = 0;
         }
+    }
     add_block(block, count, sums);
     for (size_t i = 0; i < WIDTH; i++)
         for (size_t j = i; j < WIDTH; j++)

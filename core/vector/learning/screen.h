@@ -6,17 +6,12 @@
 
 enum { SW_NARROW_UNITS = 14, SW_NARROW_WIDTH = 16, SW_SCREEN_SLACK = 2 * SW_LANES };
 
-typedef struct {
-    size_t from, to;
-} sw_stretch;
-
 /* Every array of rows can be read SW_SCREEN_SLACK past its end, and is finite there. */
 typedef struct {
-    const float (
-        *weights)[SW_NARROW_WIDTH]; /* by lane: the bias, for `score`, and for the feature */
+    /* By lane: the bias, the weight of `score`, and that of the feature. */
+    const float (*weights)[SW_NARROW_WIDTH];
     const float *score, *target;
-    const sw_stretch *stretches;
-    size_t stretch_count;
+    size_t rows;
 } sw_screen;
 
 /* Writes the moments, with the lanes of hidden.h, as sw_hidden_solve takes them. */

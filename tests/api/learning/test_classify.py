@@ -57,6 +57,23 @@ def test_planted_features_are_chosen_first(planted, tmp_path):
     assert curve[0] < 0.8 and curve[1] > 0.97
 
 
+@pytest.mark.parametrize("vectors", ["baseline", "avx2", "avx512"])
+def test_a_screen_of_some_examples_finds_the_planted_features(tmp_path, vectors):
+    rng = np.random.default_rng(7)
+    values, names = rng.normal(size=(14000, 30)), np.array([f"g{i}" for i in range(14000)])
+    label = values[:, 7] + 2 * values[:, 7] * values[:, 21] > 0
+    assert 0.75 * len(names) > learners.SCREENED_ROWS
+    (row,) = classify(
+        learners.write_matrix(tmp_path / "x.npy", names, values),
+        learners.write_gmt(tmp_path / "x.gmt", {"a": names[label], "b": names[~label]}),
+        *["--max-features=2", "--shortlist=1", "--curves", tmp_path / "c"],
+        env={**os.environ, "SEEDWALK_VECTORS": vectors},
+    )
+    last = read_table((tmp_path / "c").read_text())[-1]
+    assert float(row["auc"]) > 0.98 and last["auc"] == row["auc"]
+    assert float(last["inner_auc"]) == pytest.approx(float(row["auc"]), abs=0.002)
+
+
 def test_auc_and_its_spread_are_scikit_learns(planted, tmp_path):
     table = classify(*planted[0], "--max-features=2", "--shortlist=4", "--held-out", tmp_path / "h")
     folds = groups(read_table((tmp_path / "h").read_text()), "features", "fold")
