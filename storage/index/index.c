@@ -1,5 +1,6 @@
 #include "storage/index/index.h"
 
+#include "core/alloc.h"
 #include "core/kernel/system.h"
 #include "storage/index/layout.h"
 #include "storage/index/store/store.h"
@@ -167,6 +168,8 @@ static bool verify_rows(const sw_index *index, const sw_stored *stored, const sw
 
 bool sw_index_verify(const sw_index *index, const sw_control *control, GError **error)
 {
+    if (sw_store_bytes(index->store) <= sw_alloc_available_bytes() / 2)
+        sw_store_preload(index->store, control); /* a server goes on to use what this reads */
     bool sound = sw_store_verify(index->store, control, error);
     for (size_t i = 0; sound && i < index->kernel_count; i++)
         if (index->kernels[i].stored.dense)

@@ -103,6 +103,7 @@ void sw_store_preload(const sw_store *store, const sw_control *control)
     if (map == MAP_FAILED)
         return;
     madvise(map, store->bytes, MADV_HUGEPAGE);
+    madvise(map, store->bytes, MADV_RANDOM); /* reading ahead would go on in small pages */
     for (size_t at = 0; at < store->bytes && sw_control_check(control, NULL);
          at += PRELOAD_STEP_BYTES)
         madvise(map + at, MIN(PRELOAD_STEP_BYTES, store->bytes - at), MADV_POPULATE_READ);
