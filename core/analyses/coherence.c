@@ -65,10 +65,16 @@ static bool look_up_rows(void *data, size_t item, G_GNUC_UNUSED int worker, GErr
     size_t count = b->job->model->seed_count;
     size_t end = MIN((item + 1) * ROWS_AT_ONCE, b->job->matrix->graph->node_count);
     for (size_t v = item * ROWS_AT_ONCE; v < end; v++) {
-        for (size_t visit = b->visits.start[v]; visit < b->visits.start[v + 1]; visit++) {
-            const float *row = stored->get(stored, SW_PART_ROWS, 0, v, NULL, error);
-            if (!row)
-                return false;
+        size_t visit = b->visits.start[v], last = b->visits.start[v + 1];
+        if (visit == last)
+            continue;
+        const float *row = stored->get(stored, SW_PART_ROWS, 0, v, NULL, error);
+        if (!row)
+            return false;
+        /* The seeds before this one have lower degrees, and so lower numbers. */
+        for (size_t u = 0; (last - visit) * count * LINE_FLOATS > 4 * v && u < v; u += LINE_FLOATS)
+            __builtin_prefetch(row + u);
+        for (; visit < last; visit++) {
             size_t at = b->visits.place[visit], first = at - at % count;
             b->sums[at] = SW_VECTOR(sw_rows_pick)(row, b->nodes + first, at - first, b->gives[at],
                                                   b->takes + first, b->takes[at], b->gives + first);

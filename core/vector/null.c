@@ -8,25 +8,33 @@
 
 static const float ramp[SW_LANES] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 
-/* One bin's terms. `owners` is false where the caller knows that no target is a member. */
-SW_INLINE void add_bin(const sw_moments *t, uint32_t bin, size_t first, size_t count, bool owners,
-                       const double *diagonal, double *restrict mean, double *restrict variance)
+/* One bin's terms. `owners` is false where the caller knows that no target is a member. The next
+ * bin's sums are fetched meanwhile. */
+SW_INLINE void add_bin(const sw_moments *t, uint32_t bin, size_t first, size_t count,
+                       const double *next, bool owners, const double *diagonal,
+                       double *restrict mean, double *restrict variance)
 {
     size_t stride = sw_stride(t->model->graph->node_count);
     const double *low = t->sums->spans[bin].low + first, *high = t->sums->spans[bin].high + first;
     const uint32_t *bin_of = t->model->bin_of + first, *seed_of = t->model->seed_of + first;
     sw_law law = t->laws[bin], own = t->own_laws[bin];
+    for (size_t run = 0; run < count; run += SW_LANES) {
+        for (size_t line = run; line < run + SW_LANES; line += 8) {
+            __builtin_prefetch(next + line);
+            __builtin_prefetch(next + stride + line);
+        }
 #pragma omp simd
-    for (size_t i = 0; i < count; i++) {
-        bool member = owners && bin_of[i] == bin;
-        double self = owners && diagonal ? diagonal[i] : 0;
-        self = member ? self : 0;
-        double running = high[stride + i];
-        double a = high[i] - low[i] + self, b = running - low[stride + i] + self * self;
-        double counted = member & !diagonal & (seed_of[i] != SW_NO_NODE) ? 0 : 1;
-        mean[i] += a * (member ? counted * own.mean : law.mean);
-        variance[i] += sw_spread(a, b, member ? own.reciprocal : law.reciprocal, running) *
-                       (member ? counted * own.variance : law.variance);
+        for (size_t i = run; i < run + SW_LANES; i++) {
+            bool member = owners && bin_of[i] == bin;
+            double self = owners && diagonal ? diagonal[i] : 0;
+            self = member ? self : 0;
+            double running = high[stride + i];
+            double a = high[i] - low[i] + self, b = running - low[stride + i] + self * self;
+            double counted = member & !diagonal & (seed_of[i] != SW_NO_NODE) ? 0 : 1;
+            mean[i] += a * (member ? counted * own.mean : law.mean);
+            variance[i] += sw_spread(a, b, member ? own.reciprocal : law.reciprocal, running) *
+                           (member ? counted * own.variance : law.variance);
+        }
     }
 }
 
@@ -39,18 +47,14 @@ void SW_VARIANT(sw_null_moments)(const sw_moments *moments, size_t from, size_t 
     memset(variance, 0, count * sizeof *variance);
     for (uint32_t i = (uint32_t)from; i < to; i++) {
         const sw_bin *bin = &moments->model->bins[i];
-        for (size_t k = 0; i + 1 < to && k < 64; k += 8) {
-            const double *next = moments->sums->spans[i + 1].high + first + k;
-            __builtin_prefetch(next);
-            __builtin_prefetch(next + sw_stride(graph->node_count));
-        }
+        const double *next = moments->sums->spans[MIN(i + 1, to - 1)].high + first;
         if (graph->class_start[bin->end_class] <= first ||
             graph->class_start[bin->first_class] >= first + count)
-            add_bin(moments, i, first, count, false, NULL, mean, variance);
+            add_bin(moments, i, first, count, next, false, NULL, mean, variance);
         else if (diagonal)
-            add_bin(moments, i, first, count, true, diagonal, mean, variance);
+            add_bin(moments, i, first, count, next, true, diagonal, mean, variance);
         else
-            add_bin(moments, i, first, count, true, NULL, mean, variance);
+            add_bin(moments, i, first, count, next, true, NULL, mean, variance);
     }
 }
 
