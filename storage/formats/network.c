@@ -5,6 +5,7 @@
 #include "storage/formats/layouts/layout.h"
 #include "storage/formats/libraries.h"
 #include "storage/names/spelling.h"
+#include "storage/text/cell.h"
 
 #include <string.h>
 
@@ -20,16 +21,18 @@ void sw_network_free(sw_network *network)
     g_free(network);
 }
 
-/* Names are never changed, but two kinds are likely to be slips. */
+/* Three kinds of name are likely to be slips, and cannot be mended. */
 static void warn_of_damaged_names(sw_reading *r, const sw_names *names)
 {
-    const char *date = NULL, *twin = NULL;
-    size_t dates = 0, twins = 0;
+    const char *date = NULL, *rounded = NULL, *twin = NULL;
+    size_t dates = 0, numbers = 0, twins = 0;
     for (uint32_t node = 0; node < sw_names_node_count(names); node++) {
         const char *name = sw_names_display(names, node);
         g_auto(GStrv) symbols = NULL;
         if (sw_name_undate(name, &symbols) && *symbols && strpbrk(name, "-/") && dates++ == 0)
             date = name;
+        if (strstr(name, "E+") && sw_cell_could_be_number(name) && numbers++ == 0)
+            rounded = name;
         if (sw_names_has_twin(names, node) && twins++ == 0)
             twin = name;
     }
@@ -37,6 +40,10 @@ static void warn_of_damaged_names(sw_reading *r, const sw_names *names)
         sw_reading_warn(r,
                         "Names that a spreadsheet seems to have made into dates: %zu, such as %s.",
                         dates, date);
+    if (rounded)
+        sw_reading_warn(
+            r, "Names that a spreadsheet seems to have rounded as numbers: %zu, such as %.60s.",
+            numbers, rounded);
     if (twin)
         sw_reading_warn(r,
                         "%zu nodes, such as %.60s, differ from another only in letter case, and "

@@ -6,7 +6,7 @@
 #include <jansson.h>
 
 #define SW_NETWORK_FORMATS                                                                         \
-    "edges, sif, string, biogrid, mitab, hippie, omnipath, networkx, mtx, graphml, cx"
+    "edges, sif, string, biogrid, mitab, hippie, omnipath, cytoscape, networkx, mtx, graphml, cx"
 
 /* Zeroed options are the defaults. Lists end in NULL, and may be NULL. */
 typedef struct {

@@ -7,8 +7,8 @@
 #include <math.h>
 
 static const char *const drop_names[SW_DROP_REASONS] = {
-    "self_loop",       "below_min_score",        "zero_weight", "no_partner",     "no_score",
-    "negative_result", "other_interaction_type", "other_taxon", "repeated_header"};
+    "self_loop",       "below_min_score",        "zero_weight", "no_partner",      "no_score",
+    "negative_result", "other_interaction_type", "other_taxon", "repeated_header", "total"};
 
 static bool check_choice(const char *flag, const char *value, const char *choices, GError **error)
 {

@@ -24,6 +24,7 @@ typedef enum {
     SW_DROP_OTHER_TYPE,
     SW_DROP_OTHER_TAXON,
     SW_DROP_REPEATED_HEADER,
+    SW_DROP_TOTAL,
     SW_DROP_REASONS,
 } sw_drop;
 

@@ -29,6 +29,8 @@ void sw_catalog_free(sw_catalog *catalog)
 
 uint32_t sw_catalog_find(const sw_catalog *catalog, const char *id)
 {
+    sw_cell_digits digits;
+    id = sw_cell_plain_id(id, digits);
     /* Values are one above the gene, so a miss wraps round to SW_NO_NODE. */
     return GPOINTER_TO_UINT(g_hash_table_lookup(catalog->gene_of_id, id)) - 1;
 }
@@ -56,7 +58,8 @@ uint32_t sw_catalog_intern(sw_catalog *catalog, const char *id, GError **error)
     } else if (has_control_character(id)) {
         sw_fail(error, SW_ERROR_INPUT, "a name holds a tab, line break or control character");
     } else {
-        char *copy = g_string_chunk_insert(catalog->text, id);
+        sw_cell_digits digits;
+        char *copy = g_string_chunk_insert(catalog->text, sw_cell_plain_id(id, digits));
         sw_gene gene = {.id = copy, .node = SW_NO_NODE, .same_as = SW_NO_NODE};
         g_array_append_val(catalog->genes, gene);
         g_hash_table_insert(catalog->gene_of_id, copy, GUINT_TO_POINTER(catalog->genes->len));
@@ -78,7 +81,8 @@ const char *sw_catalog_keep(sw_catalog *catalog, const char *text)
     if (sw_cell_is_nameless(text) || strlen(text) > SW_MAX_NAME_BYTES ||
         has_control_character(text))
         return NULL;
-    return g_string_chunk_insert(catalog->text, text);
+    sw_cell_digits digits;
+    return g_string_chunk_insert(catalog->text, sw_cell_plain_id(text, digits));
 }
 
 void sw_catalog_alias(sw_catalog *catalog, uint32_t gene, const char *text, sw_rank rank)
@@ -100,7 +104,8 @@ void sw_catalog_alias(sw_catalog *catalog, uint32_t gene, const char *text, sw_r
 void sw_catalog_aliases(sw_catalog *catalog, uint32_t gene, const char *cell,
                         const char *separators, sw_rank rank)
 {
-    g_autofree char *copy = g_strdup(cell);
+    sw_cell_digits digits;
+    g_autofree char *copy = g_strdup(sw_cell_plain_id(cell, digits));
     for (char *rest = copy, *part; (part = strsep(&rest, separators));)
         sw_catalog_alias(catalog, gene, sw_cell_trim(part, strlen(part)), rank);
 }

@@ -44,6 +44,8 @@ static inline sw_gene *sw_catalog_gene(const sw_catalog *catalog, uint32_t gene)
     return &g_array_index(catalog->genes, sw_gene, gene);
 }
 
+/* Ids, names and aliases are all taken as sw_cell_plain_id gives them. */
+
 /* The gene with exactly this id, or SW_NO_NODE. */
 uint32_t sw_catalog_find(const sw_catalog *catalog, const char *id);
 

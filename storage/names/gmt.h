@@ -11,7 +11,8 @@ typedef bool (*sw_gmt_visit)(void *data, const char *name, const char *descripti
                              sw_list *members, GError **error);
 
 /* Hands on each set in turn; a name that repeats gets its line's number, as in "name (line 7)".
- * Fails with SW_ERROR_INPUT if there is none. */
+ * Fails with SW_ERROR_INPUT if there is none, and for sets in columns or with a line for each
+ * member. */
 bool sw_gmt_read(const sw_names *names, sw_source *source, sw_gmt_visit visit, void *data,
                  GError **error);
 

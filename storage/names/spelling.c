@@ -79,7 +79,8 @@ static bool is_versioned(const char *text)
 bool sw_name_is_stable_id(const char *text)
 {
     size_t length = strlen(text);
-    return sw_cell_is_digits(text) || is_accession(text, length) ||
+    sw_cell_digits digits;
+    return sw_cell_is_digits(sw_cell_plain_id(text, digits)) || is_accession(text, length) ||
            (length > 8 && is_versioned(text) && g_ascii_isdigit(text[length - 1]));
 }
 

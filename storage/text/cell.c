@@ -1,12 +1,11 @@
 #include "storage/text/cell.h"
 
+#include <math.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
 #define DIGITS "0123456789"
-
-enum { MAX_WORD_BYTES = 64 };
 
 static bool is_blank(const char *at)
 {
@@ -114,21 +113,65 @@ bool sw_cell_is_missing(const char *text)
     return false;
 }
 
-int sw_cell_which(const char *heading, const char *words)
+bool sw_cell_begins_as_error(const char *text)
 {
-    char word[MAX_WORD_BYTES];
-    size_t length = 0;
-    for (; *heading; heading++) {
-        if (length == sizeof word)
-            return -1;
-        if (g_ascii_isalnum(*heading) || (unsigned char)*heading >= 0x80)
-            word[length++] = g_ascii_tolower(*heading);
+    static const char *const errors[] = {"#N/A",  "#NAME?",  "#REF!", "#VALUE!",
+                                         "#NUM!", "#DIV/0!", "#NULL!"};
+    for (size_t i = 0; *text == '#' && i < G_N_ELEMENTS(errors); i++)
+        if (g_str_has_prefix(text, errors[i]))
+            return true;
+    return false;
+}
+
+bool sw_cell_is_nameless(const char *text)
+{
+    return !g_ascii_islower(*text) && (sw_cell_is_missing(text) || sw_cell_begins_as_error(text));
+}
+
+bool sw_cell_lacks_number(const char *text)
+{
+    if (g_ascii_isdigit(*text) || (*text == '-' && g_ascii_isdigit(text[1])))
+        return false;
+    return sw_cell_is_missing(text) || g_str_equal(text, "--") ||
+           sw_cell_is(text, "na|nan|nd|notdetected|filtered|\u2013|\u2014");
+}
+
+/* Copies digits that are in groups of three after the first few. */
+static bool ungroup(const char *text, sw_cell_digits digits)
+{
+    size_t length = strspn(text, DIGITS);
+    if (length > 3 || *text == '0')
+        return false;
+    memcpy(digits, text, length);
+    for (text += length; *text; text += 3, length += 3) {
+        gunichar mark = g_utf8_get_char(text);
+        text = g_utf8_next_char(text);
+        if ((mark != ',' && mark != 0xA0 && mark != 0x202F) || strspn(text, DIGITS) != 3 ||
+            length + 3 >= sizeof(sw_cell_digits))
+            return false;
+        memcpy(digits + length, text, 3);
     }
-    for (int place = 0; *words; place++) {
-        size_t size = strcspn(words, "|");
-        if (size == length && memcmp(words, word, length) == 0)
-            return place;
-        words += size + (words[size] == '|');
-    }
-    return -1;
+    digits[length] = '\0';
+    return true;
+}
+
+/* Whether text, which begins with a digit, is a whole number written as a real one with none of its
+ * digits lost. A spreadsheet, whose E is a capital, writes 1.04E+04 for 10370. */
+static bool is_whole_real(const char *text, double *value)
+{
+    const char *mark = text + strspn(text, DIGITS), *exponent = strchr(text, 'E');
+    size_t decimals = *mark == '.' ? strspn(mark + 1, DIGITS) : 0;
+    return (decimals > 0 || g_str_has_prefix(mark, "e+")) && (*text != '0' || mark == text + 1) &&
+           sw_cell_number(text, false, value) && *value < 1e15 && *value == floor(*value) &&
+           (!exponent || g_ascii_strtoull(exponent + 1, NULL, 10) <= decimals);
+}
+
+const char *sw_cell_plain_id(const char *text, sw_cell_digits buffer)
+{
+    if (!g_ascii_isdigit(*text) || sw_cell_is_digits(text))
+        return text;
+    double value;
+    if (is_whole_real(text, &value))
+        return g_ascii_formatd(buffer, sizeof(sw_cell_digits), "%.0f", value);
+    return ungroup(text, buffer) ? buffer : text;
 }

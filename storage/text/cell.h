@@ -1,6 +1,8 @@
 /* What the text of one field means. */
 #pragma once
 
+#include "storage/text/heading.h"
+
 #include <glib.h>
 #include <stdbool.h>
 
@@ -25,17 +27,18 @@ bool sw_cell_is_digits(const char *text);
 /* Whether a cell is empty, or one of the ways to write that: NA, NaN, #N/A, "-" and so on. */
 bool sw_cell_is_missing(const char *text);
 
-/* The same for a name, where "nan" and "null" could be fly genes. */
-static inline bool sw_cell_is_nameless(const char *text)
-{
-    return !g_ascii_islower(*text) && sw_cell_is_missing(text);
-}
+/* The same for a name, where "nan" and "null" could be fly genes and no spreadsheet error is one.
+ */
+bool sw_cell_is_nameless(const char *text);
 
-/* Whether a heading is one of the `words`, which are in lower case and separated by "|". Only
- * letters and digits count, so "Gene.Name" is "genename". Gives the word's place, or -1. */
-int sw_cell_which(const char *heading, const char *words);
+/* The same for a number, which may also be "n.d.", "Filtered" or a dash. */
+bool sw_cell_lacks_number(const char *text);
 
-static inline bool sw_cell_is(const char *heading, const char *words)
-{
-    return sw_cell_which(heading, words) >= 0;
-}
+/* Whether text begins with one of a spreadsheet's errors, such as #N/A. */
+bool sw_cell_begins_as_error(const char *text);
+
+typedef char sw_cell_digits[20];
+
+/* An id such as 7157 comes out of pandas, NumPy, R or a spreadsheet as 7157.0, 7.157e+03 or
+ * "7,157". Gives its plain digits, in `buffer`; for any other text, `text` itself. */
+const char *sw_cell_plain_id(const char *text, sw_cell_digits buffer);

@@ -150,7 +150,7 @@ sw_sample *sw_sample_take(const sw_source *whole, char delimiter)
     sample->delimiter = delimiter;
     sample->rows = g_ptr_array_new_with_free_func(g_free);
     sample->top = g_ptr_array_new_with_free_func(g_free);
-    size_t length, widths[SAMPLE_ROWS], times;
+    size_t length, widths[SAMPLE_ROWS], written[SAMPLE_ROWS], times;
     const char *head = sw_source_head(whole, &length);
     survey(sample, head, length);
 
@@ -166,10 +166,12 @@ sw_sample *sw_sample_take(const sw_source *whole, char delimiter)
             sample->comments = sample->rows->len ? sample->comments : sample->top->len;
         } else {
             widths[sample->rows->len] = table.row.count;
+            written[sample->rows->len] = table.row.written;
             g_ptr_array_add(sample->rows, copy_row(&table.row));
         }
     }
     sample->width = commonest(widths, sample->rows->len, &times);
+    sample->written = commonest(written, sample->rows->len, &times);
     long votes = vote_on_mark(sample, -1);
     sample->decimal_comma = votes ? votes > 0 : sample->delimiter == ';';
     return sample;

@@ -14,6 +14,7 @@ typedef struct {
                        them */
     size_t comments;  /* how many of `top` come before the first row */
     size_t width;     /* the commonest count of fields */
+    size_t written;   /* the same, with the empty ones at the end */
     char *title;      /* from a leading "# title: TEXT"; may be NULL */
     char *first_line; /* the first row as it was written; "" if there is none */
     bool has_tabs;

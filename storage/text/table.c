@@ -174,17 +174,20 @@ static bool split(sw_table *table, char *at)
 
 bool sw_line_is_comment(const char *line)
 {
-    static const char *const spreadsheet_errors[] = {"#N/A", "#NAME?", "#REF!", "#VALUE!"};
     line += strspn(line, " ");
     line += *line == '"';
     if (g_str_has_prefix(line, "```") || g_str_has_prefix(line, "sep="))
         return true;
-    if (*line != '#' && *line != '%')
-        return false;
-    for (size_t i = 0; i < G_N_ELEMENTS(spreadsheet_errors); i++)
-        if (g_str_has_prefix(line, spreadsheet_errors[i]))
-            return false;
-    return true;
+    if (g_str_has_prefix(line, "dtype: ") ||
+        (g_str_has_prefix(line, "Name: ") && strstr(line, " dtype: ")))
+        return true;
+    return (*line == '#' || *line == '%') && !sw_cell_begins_as_error(line);
+}
+
+static bool may_be_comment(const char *line)
+{
+    return !g_ascii_isalnum(*line) || *line == 's' || *line == 'd' ||
+           (*line == 'N' && line[1] == 'a');
 }
 
 bool sw_table_next(sw_table *table)
@@ -192,7 +195,7 @@ bool sw_table_next(sw_table *table)
     size_t length;
     for (char *line; (line = sw_source_line(table->source, &length, &table->error));) {
         table->row.line = sw_source_line_number(table->source);
-        table->row.comment = (!g_ascii_isalnum(*line) || *line == 's') && sw_line_is_comment(line);
+        table->row.comment = may_be_comment(line) && sw_line_is_comment(line);
         if (!table->one_line && !table->row.comment && memchr(line, '"', length) &&
             ends_in_quotes(line, table->delimiter, false) && !(line = join_lines(table, line)))
             return false;

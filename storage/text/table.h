@@ -15,7 +15,8 @@ typedef struct {
     bool comment; /* its mark is left in its first field */
 } sw_row;
 
-/* Beside "#" and "%", a Markdown fence and Excel's "sep=" count as comments. */
+/* Beside "#" and "%", a Markdown fence, Excel's "sep=" and the last line of a printed pandas Series
+ * count as comments. */
 bool sw_line_is_comment(const char *line);
 
 /* A field, or "" for a column that is negative or past the row's end. */

@@ -22,7 +22,7 @@ static void write_column(GString *out, const char *name, const sw_table_values *
     sw_json_append(g_string_append(out, out->str[out->len - 1] == '{' ? "" : ","), key);
     g_string_append(out, ":[");
     for (size_t i = 0; i < values->nodes->len; i++) {
-        double x = g_array_index(values->numbers, double, i *MAX(values->columns->len, 1) + column);
+        double x = sw_table_values_get(values, i, column);
         char text[SW_NUMBER_BYTES + 1] = "null";
         if (isfinite(x))
             *sw_number_write(text, x) = '\0';

@@ -18,12 +18,22 @@ typedef struct {
     };
 } edge;
 
+/* Passes white space, and lines of comment: what follows those is still no table. */
+static const char *skip_preamble(const char *at, const char *end)
+{
+    for (bool comment = false; at < end; at++) {
+        comment = comment ? *at != '\n' : *at == '#' || *at == '`' || *at == '/';
+        if (!comment && !g_ascii_isspace(*at))
+            break;
+    }
+    return at;
+}
+
 static char first_character(const sw_reading *r)
 {
     size_t length;
     const char *head = sw_source_head(r->source, &length), *end = head + length;
-    while (head < end && g_ascii_isspace(*head))
-        head++;
+    head = skip_preamble(head, end);
     char first = head < end ? *head++ : 0;
     while (head < end && g_ascii_isspace(*head))
         head++;

@@ -54,12 +54,12 @@ static bool read_row(sw_reading *r, sw_plan *plan, const sw_row *row, GError **e
             sw_row_get(row, plan->column[TYPE]));
     uint32_t a = read_gene(r, plan, row, 0, error);
     uint32_t b = a == SW_NO_NODE ? a : read_gene(r, plan, row, 1, error);
-    int weight = plan->column[SW_COLUMN_WEIGHT];
+    const char *weight = sw_plan_weight(plan, row);
     if (b == SW_NO_NODE)
         return false;
-    if (weight >= 0 && sw_cell_is_missing(sw_row_get(row, weight)))
+    if (weight && sw_cell_is_missing(weight))
         return sw_reading_drop(r, SW_DROP_NO_SCORE);
-    return sw_mixture_join(r, a, b, type == 1, weight < 0 ? NULL : sw_row_get(row, weight), error);
+    return sw_mixture_join(r, a, b, type == 1, weight, error);
 }
 
 static char *symbol_of(const sw_gene *gene)

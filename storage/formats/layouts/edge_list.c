@@ -1,10 +1,8 @@
-/* A table of edges in no fixed form: finds its columns, and refuses what is no edge list. */
+/* A table of edges in no fixed form: finds its columns. */
 #include "storage/formats/layouts/edge_header.h"
+#include "storage/formats/layouts/lookalikes.h"
 
 #include <string.h>
-
-#define NOT_WEIGHT_WORDS "p|pvalue|pval|padj|fdr|qvalue|evalue|distance|dist|cost|rank|length"
-#define LABEL_WORDS "id|edgeid|pmid|pubmed|pubmedid|year|taxon|taxid|suid|key"
 
 static bool take_columns(sw_reading *r, const sw_sample *sample, char **wanted, sw_plan *plan,
                          GError **error)
@@ -36,14 +34,15 @@ static bool find_weight(sw_reading *r, const sw_sample *sample, sw_plan *plan, G
     int after = MIN(plan->column[SW_COLUMN_A], plan->column[SW_COLUMN_B]);
     for (int c = after + 1; c < (int)MIN(MAX(plan->width, 3), SW_MAX_COLUMNS_TRIED); c++) {
         if (c == plan->column[SW_COLUMN_A] || c == plan->column[SW_COLUMN_B] ||
-            sw_cell_is(sw_row_get(&plan->header, c), LABEL_WORDS) ||
+            sw_heading_is_label(sw_row_get(&plan->header, c)) ||
             !sw_sample_has_quantities(sample, plan->first_row, c))
             continue;
         if (candidates++ == 0)
             *weight = c;
     }
     const char *heading = sw_row_get(&plan->header, *weight);
-    if (candidates < 2 && !sw_cell_is(heading, NOT_WEIGHT_WORDS))
+    if (candidates < 2 && !sw_heading_is_p_value(heading) &&
+        !sw_cell_is(heading, "distance|dist|cost|rank|length"))
         return true;
     *weight = -1;
     if (r->options->unweighted && !r->options->min_score)
@@ -53,29 +52,6 @@ static bool find_weight(sw_reading *r, const sw_sample *sample, sw_plan *plan, G
         return sw_reading_fail(r, error, "%d columns could be the weight; %s", candidates, remedy);
     return sw_reading_fail(r, error, "a larger \"%s\" does not mean a stronger edge; %s", heading,
                            remedy);
-}
-
-static bool check_shape(sw_reading *r, const sw_sample *sample, const sw_plan *plan, GError **error)
-{
-    if (plan->first_row >= sample->rows->len)
-        return true;
-    const sw_row *top = sw_sample_row(sample, 0), *row = sw_sample_row(sample, plan->first_row);
-    if (top->count > 3 && sample->rows->len > 2 &&
-        g_str_equal(top->field[top->count == sample->width], sw_sample_row(sample, 1)->field[0]) &&
-        sw_sample_numbers(sample, 1, 1) == 1 && sw_sample_numbers(sample, 1, 0) == 0)
-        return sw_reading_fail(r, error, "this is a matrix; save it with one edge a line");
-    for (int end = 0; end < 2; end++) {
-        int own = plan->column[end], other = plan->column[!end];
-        const char *name = sw_row_get(row, own);
-        if ((strpbrk(name, ".,") || sw_cell_is(sw_row_get(&plan->header, own), SW_WEIGHT_WORDS)) &&
-            sw_sample_numbers(sample, plan->first_row, own) == 1 &&
-            sw_sample_numbers(sample, plan->first_row, other) < 1)
-            return sw_source_fail(r->source, row->line, error, SW_ERROR_INPUT,
-                                  "the node %.40s looks like a weight; use one kind of separator, "
-                                  "or choose the nodes with --columns",
-                                  name);
-    }
-    return true;
 }
 
 /* Whether column 1 only names the rows, as R and pandas do. */
@@ -105,7 +81,7 @@ static bool prepare(sw_reading *r, const sw_sample *sample, sw_plan *plan, GErro
         *a = has_row_names(sample, plan);
         *b = *a + 1;
     }
-    return check_shape(r, sample, plan, error) &&
+    return sw_lookalikes_refuse(r, sample, plan, error) &&
            (r->options->score || find_weight(r, sample, plan, error));
 }
 
@@ -131,7 +107,7 @@ bool sw_edge_list_row(sw_reading *r, sw_plan *plan, const sw_row *row, GError **
     /* R, pandas and spreadsheets leave NA or #N/A where a name could not be mapped. */
     if (sw_cell_is_nameless(a) || sw_cell_is_nameless(b))
         return sw_reading_drop(r, SW_DROP_NO_PARTNER);
-    return sw_reading_edge(r, a, b, weight < 0 ? NULL : sw_row_get(row, weight), error);
+    return sw_reading_edge(r, a, b, sw_plan_weight(plan, row), error);
 }
 
 const sw_layout sw_edge_list_layout = {

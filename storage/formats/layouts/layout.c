@@ -1,12 +1,16 @@
 #include "storage/formats/layouts/layout.h"
 
+#include "storage/formats/layouts/edge_header.h"
+#include "storage/formats/layouts/lookalikes.h"
+
 #include <string.h>
 
 /* In the order in which they are tried. */
 static const sw_layout *const layouts[] = {
     &sw_matrix_market_layout, &sw_string_download_layout, &sw_string_export_layout,
     &sw_biogrid_layout,       &sw_mitab_layout,           &sw_omnipath_layout,
-    &sw_hippie_layout,        &sw_networkx_layout,        &sw_sif_layout,
+    &sw_hippie_layout,        &sw_cytoscape_layout,       &sw_networkx_layout,
+    &sw_sif_layout,
 };
 
 static void plan_clear(sw_plan *plan)
@@ -27,7 +31,11 @@ static bool plan_by_header(const sw_layout *layout, const sw_sample *sample, sw_
 {
     for (size_t i = 0; i < sample->top->len; i++) {
         const sw_row *row = sw_sample_top(sample, i);
-        if (!has_headings(layout, row))
+        /* Cytoscape's table is a plain edge list if it has kept the columns that it was made from.
+         */
+        int a, b;
+        if (!has_headings(layout, row) ||
+            (layout == &sw_cytoscape_layout && sw_edge_header_ends(row, &a, &b)))
             continue;
         plan->first_row = sw_sample_row_after(sample, row->line);
         sw_row_set_header(&plan->header, row, sw_sample_is_shifted(sample, row));
@@ -101,6 +109,18 @@ static bool repeats_header(const sw_plan *plan, const sw_row *row)
                        sw_row_get(&plan->header, plan->column[SW_COLUMN_WEIGHT]));
 }
 
+/* The sums that a spreadsheet puts below its columns. */
+static bool is_total(const sw_row *row)
+{
+    const char *label = row->field[0];
+    /* Few names pass the first test, which spares the others the second. */
+    bool total = (g_ascii_islower(label[*label != '\0']) || g_str_equal(label, "TOTAL")) &&
+                 sw_cell_is(label, "total|totals|subtotal|grandtotal");
+    for (size_t i = 1; total && i < row->count; i++)
+        total = sw_cell_is_quantity(row->field[i]) || sw_cell_is_missing(row->field[i]);
+    return total;
+}
+
 static bool read_rows(sw_reading *r, const sw_layout *layout, const sw_sample *sample,
                       sw_plan *plan, GError **error)
 {
@@ -114,6 +134,8 @@ static bool read_rows(sw_reading *r, const sw_layout *layout, const sw_sample *s
             continue;
         if (repeats_header(plan, &table.row))
             sw_reading_drop(r, SW_DROP_REPEATED_HEADER);
+        else if (is_total(&table.row))
+            sw_reading_drop(r, SW_DROP_TOTAL);
         else if (!layout->row(r, plan, &table.row, error))
             return false;
     }
@@ -144,6 +166,10 @@ bool sw_layout_read(sw_reading *r, GError **error)
 {
     const sw_network_options *options = r->options;
     g_autoptr(sw_sample) sample = sw_sample_take(r->source, 0);
+    const char *other = sw_lookalikes_format(sample);
+    if (other && !options->format && !options->columns)
+        return sw_reading_fail(
+            r, error, "this is %s; save it as GraphML, or as CSV with one edge a line", other);
     g_auto(sw_plan) plan = {.delimiter = sample->delimiter};
     /* Chosen columns make any table a plain edge list. */
     bool plain = !options->format && (options->columns || options->header);

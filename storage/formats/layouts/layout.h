@@ -37,11 +37,18 @@ typedef struct {
 
 /* Layouts of a fixed form. */
 extern const sw_layout sw_matrix_market_layout, sw_string_download_layout, sw_string_export_layout,
-    sw_biogrid_layout, sw_mitab_layout, sw_omnipath_layout, sw_hippie_layout, sw_networkx_layout,
-    sw_sif_layout;
+    sw_biogrid_layout, sw_mitab_layout, sw_omnipath_layout, sw_hippie_layout, sw_cytoscape_layout,
+    sw_networkx_layout, sw_sif_layout;
 
 /* Any other table of edges. */
 extern const sw_layout sw_edge_list_layout;
+
+/* A row's weight for sw_reading_join: NULL if the file has none. */
+static inline const char *sw_plan_weight(const sw_plan *plan, const sw_row *row)
+{
+    int weight = plan->column[SW_COLUMN_WEIGHT];
+    return weight < 0 ? NULL : sw_row_get(row, weight);
+}
 
 /* Takes a row's two nodes and its weight from the plan's columns. */
 bool sw_edge_list_row(sw_reading *reading, sw_plan *plan, const sw_row *row, GError **error);

@@ -44,10 +44,9 @@ static bool read_row(sw_reading *r, sw_plan *plan, const sw_row *row, GError **e
         return sw_reading_fail(r, error, "expected a row and a column from 1 to %" G_GUINT64_FORMAT,
                                plan->size);
     plan->rows_seen++;
-    int weight = plan->column[SW_COLUMN_WEIGHT];
     return sw_reading_edge(r, row->field[0] + strspn(row->field[0], "0"),
-                           row->field[1] + strspn(row->field[1], "0"),
-                           weight < 0 ? NULL : sw_row_get(row, weight), error);
+                           row->field[1] + strspn(row->field[1], "0"), sw_plan_weight(plan, row),
+                           error);
 }
 
 static bool finish(sw_reading *r, const sw_plan *plan, GError **error)

@@ -11,17 +11,39 @@ static bool is_in_column(const sw_sample *sample, const char *text, int column)
     return false;
 }
 
+static bool is_word(const char *text)
+{
+    return strlen(text) > 3 && !text[strspn(text, "abcdefghijklmnopqrstuvwxyz-_ ")];
+}
+
+static size_t count_distinct(const sw_sample *sample, int column)
+{
+    g_autoptr(GHashTable) cells = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t r = 0; r < sample->rows->len; r++)
+        g_hash_table_add(cells, (char *)sw_sample_cell(sample, r, column));
+    return g_hash_table_size(cells);
+}
+
+/* One of the usual relations, or an arrow. */
+static bool is_relation(const char *text)
+{
+    return sw_cell_is(
+               text,
+               "pp|pd|pr|ppi|interacts|interactswith|binds|activates|inhibits|incomplexwith") ||
+           (strpbrk(text, "-=") && !text[strspn(text, "-=<>|")]) || g_str_equal(text, "\u2192");
+}
+
 /* Without its extension, SIF shows by a second column of relations between two of names. */
 static bool fits(const sw_sample *sample, const char *file_name)
 {
-    size_t full = 0, relations = 0, linked = 0, as_nodes = 0;
+    size_t full = 0, relations = 0, words = 0, linked = 0, as_nodes = 0;
     for (size_t r = 0; r < sample->rows->len; r++) {
         const sw_row *row = sw_sample_row(sample, r);
         if (row->count < 3)
             continue;
         full++;
-        relations += sw_cell_is(row->field[1], "pp|pd|pr|ppi|interacts|interactswith|binds|"
-                                               "activates|inhibits|incomplexwith");
+        relations += is_relation(row->field[1]);
+        words += is_word(row->field[1]) && !is_word(row->field[0]) && !is_word(row->field[2]);
         linked += is_in_column(sample, row->field[2], 0);
         as_nodes += is_in_column(sample, row->field[1], 0);
     }
@@ -33,8 +55,10 @@ static bool fits(const sw_sample *sample, const char *file_name)
     bool named_ends = sw_sample_numbers(sample, 0, 0) < 0.5 &&
                       sw_sample_numbers(sample, 0, 2) < 0.5 &&
                       !sw_sample_has_quantities(sample, 0, 3);
-    return as_nodes == 0 && (2 * relations > full ||
-                             (named_ends && (linked > 0 || sw_sample_numbers(sample, 0, 1) == 1)));
+    bool verbs = 2 * words > full && count_distinct(sample, 1) < count_distinct(sample, 2);
+    return as_nodes == 0 &&
+           (2 * relations > full ||
+            (named_ends && (linked > 0 || verbs || sw_sample_numbers(sample, 0, 1) == 1)));
 }
 
 static bool prepare(G_GNUC_UNUSED sw_reading *r, const sw_sample *sample, sw_plan *plan,
@@ -64,8 +88,7 @@ static bool read_row(sw_reading *r, sw_plan *plan, const sw_row *row, GError **e
             return sw_reading_fail(
                 r, error, "the target %.40s looks like a weight; if it is, use --score %zu",
                 row->field[i], i + 1);
-        if (!sw_reading_edge(r, source, row->field[i], weight < 0 ? NULL : sw_row_get(row, weight),
-                             error))
+        if (!sw_reading_edge(r, source, row->field[i], sw_plan_weight(plan, row), error))
             return false;
     }
     return true;

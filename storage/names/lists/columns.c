@@ -88,15 +88,15 @@ static bool find_weight(sw_list_survey *s, GError **error)
             (sw_cell_is(heading, SW_ID_WORDS) && !sw_cell_is(heading, "x|v1")))
             continue;
         others++;
-        if (sw_sample_has_quantities(s->sample, s->first, c) &&
-            !sw_cell_is(heading, "site|position|rank")) {
+        if (sw_sample_has_quantities(s->sample, s->first, c) && !sw_heading_is_label(heading) &&
+            !sw_cell_is(heading, "rank|length")) {
             numeric++;
             column = c;
         }
     }
     const char *heading = sw_row_get(&shape->header, column);
     if (numeric == 1 && (others <= 2 || !shape->header.count) &&
-        (!sw_cell_is(heading, SW_P_VALUE_WORDS) ||
+        (!sw_heading_is_p_value(heading) ||
          g_strcmp0(s->options->weight_transform, "neg_log10") == 0)) {
         shape->weight = column;
         shape->weight_is_implied = true;

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#define GMT_FORM "give each set one line, with its name, a description and its members between tabs"
+
 /* GMT is tab-separated, but a spreadsheet may have saved it with commas or semicolons. */
 static char find_delimiter(const sw_source *source)
 {
@@ -16,9 +18,8 @@ static char find_delimiter(const sw_source *source)
 }
 
 /* Some files go straight from the name to the members: most of their second fields are nodes. */
-static bool has_descriptions(const sw_names *names, const sw_source *source, char delimiter)
+static bool has_descriptions(const sw_names *names, const sw_sample *sample)
 {
-    g_autoptr(sw_sample) sample = sw_sample_take(source, delimiter);
     size_t nodes = 0;
     for (size_t r = 0; r < sample->rows->len; r++) {
         const sw_row *row = sw_sample_row(sample, r);
@@ -27,6 +28,19 @@ static bool has_descriptions(const sw_names *names, const sw_source *source, cha
         nodes += sw_names_spells(names, second) && !strstr(row->field[0], second);
     }
     return 2 * nodes <= sample->rows->len;
+}
+
+/* GMX has a set in each column, so nodes begin all its rows but the first two. */
+static bool is_by_column(const sw_names *names, const sw_sample *sample)
+{
+    size_t nodes = 0, rows = sample->rows->len;
+    for (size_t r = 0; r < rows; r++) {
+        bool node = sw_names_spells(names, sw_sample_cell(sample, r, 0));
+        if (r < 2 && (node || sw_names_spells(names, sw_sample_cell(sample, r, 1))))
+            return false;
+        nodes += node;
+    }
+    return rows > 2 && 2 * nodes > rows - 2;
 }
 
 /* Enrichr writes a member as "TP53,1.0". */
@@ -50,7 +64,12 @@ bool sw_gmt_read(const sw_names *names, sw_source *source, sw_gmt_visit visit, v
 {
     g_auto(sw_table) table = {
         .source = source, .delimiter = find_delimiter(source), .one_line = true};
-    bool described = has_descriptions(names, source, table.delimiter);
+    g_autoptr(sw_sample) sample = sw_sample_take(source, table.delimiter);
+    if (is_by_column(names, sample))
+        return sw_source_fail(source, 0, error, SW_ERROR_INPUT,
+                              "this has a set in each column; " GMT_FORM);
+    bool described = has_descriptions(names, sample);
+    int repeats = 0;
     /* A tree, because the names come from users and could be chosen to collide in a hash table. */
     g_autoptr(GTree) taken = g_tree_new_full(by_text, NULL, g_free, NULL);
     while (sw_table_next(&table)) {
@@ -67,6 +86,7 @@ bool sw_gmt_read(const sw_names *names, sw_source *source, sw_gmt_visit visit, v
         char *name = g_tree_lookup(taken, row->field[0])
                          ? g_strdup_printf("%s (line %zu)", row->field[0], row->line)
                          : g_strdup(row->field[0]);
+        repeats += row->count <= 3 && !g_str_equal(name, row->field[0]);
         if (g_tree_lookup(taken, name)) {
             g_free(name);
             return sw_source_fail(source, row->line, error, SW_ERROR_INPUT,
@@ -79,9 +99,13 @@ bool sw_gmt_read(const sw_names *names, sw_source *source, sw_gmt_visit visit, v
         if (!visit(data, name, described ? sw_row_get(row, 1) : "", members, error))
             return false;
     }
-    return sw_table_finish(&table, error) &&
-           (g_tree_nnodes(taken) > 0 ||
-            sw_source_fail(source, 0, error, SW_ERROR_INPUT, "no gene sets found"));
+    if (!sw_table_finish(&table, error))
+        return false;
+    if (2 * repeats > g_tree_nnodes(taken))
+        return sw_source_fail(source, 0, error, SW_ERROR_INPUT,
+                              "this has one member on each line; " GMT_FORM);
+    return g_tree_nnodes(taken) > 0 ||
+           sw_source_fail(source, 0, error, SW_ERROR_INPUT, "no gene sets found");
 }
 
 static void group_free(void *data)

@@ -3,10 +3,6 @@
 
 #include <string.h>
 
-#define VALUE_WORDS                                                                                \
-    "weight|score|value|logfc|log2fc|log2foldchange|foldchange|avglog2fc|basemean|site|padj|fdr|"  \
-    "adjpval|qvalue|pvalue|pval"
-
 static bool is_wanted(const sw_list_survey *s, const sw_row *row)
 {
     const char *wanted[] = {s->options->id_column, s->options->weight_column};
@@ -16,11 +12,24 @@ static bool is_wanted(const sw_list_survey *s, const sw_row *row)
     return false;
 }
 
+/* A filter that kept no row leaves the headings, some of which may be aliases, as "stat" is. */
+static bool is_header_alone(const sw_list_survey *s, const sw_row *row)
+{
+    size_t words = !*row->field[0];
+    for (size_t c = 0; c < MIN(row->count, SW_MAX_COLUMNS_TRIED); c++) {
+        if (sw_names_spells(s->names, row->field[c]))
+            return false;
+        words += sw_cell_is(row->field[c], SW_ID_WORDS "|" SW_VALUE_WORDS) &&
+                 !g_str_equal(row->field[c], "X");
+    }
+    return words > 1;
+}
+
 /* Whether a row is a header, given the index of the row that follows it. */
 static bool is_header(const sw_list_survey *s, const sw_row *row, size_t next)
 {
     if (next >= s->sample->rows->len)
-        return is_wanted(s, row);
+        return is_wanted(s, row) || is_header_alone(s, row);
     size_t width = s->sample->width;
     if (is_wanted(s, row) && row->count + 1 >= width)
         return true;
@@ -32,7 +41,7 @@ static bool is_header(const sw_list_survey *s, const sw_row *row, size_t next)
         bool node = sw_names_spells(s->names, cell);
         nodes += node;
         numbers += sw_cell_could_be_number(cell);
-        words += !node && sw_cell_is(cell, SW_ID_WORDS "|" VALUE_WORDS);
+        words += !node && sw_cell_is(cell, SW_ID_WORDS "|" SW_VALUE_WORDS);
         over_numbers += !sw_cell_is_missing(cell) && !sw_cell_could_be_number(cell) &&
                         sw_sample_numbers(s->sample, next, (int)c) == 1;
     }
@@ -63,6 +72,18 @@ static bool is_title(const sw_list_survey *s, const sw_row *row)
            (strchr(row->field[0], ' ') || (row->count == 1 && s->sample->width > 2));
 }
 
+/* Whether rows have one field more than the header, though it is mostly or always empty. */
+static bool has_blank_last_column(const sw_list_survey *s, const sw_row *header, size_t next)
+{
+    if (s->sample->written != header->written + 1 || sw_cell_is(header->field[0], SW_ID_WORDS))
+        return false;
+    for (size_t r = next; r < s->sample->rows->len; r++)
+        if (sw_sample_row(s->sample, r)->count == header->count + 1)
+            return true;
+    return sw_cell_is(header->field[0], SW_VALUE_WORDS) &&
+           sw_sample_numbers(s->sample, next, 0) == 0;
+}
+
 static void take_header(sw_list_survey *s, const sw_row *row, size_t next)
 {
     const sw_sample *sample = s->sample;
@@ -73,7 +94,8 @@ static void take_header(sw_list_survey *s, const sw_row *row, size_t next)
     if (row->count == 1 && !numbered && values)
         return;
     /* R writes no heading above its row names. A split number or group also makes rows wider. */
-    bool named = next < sample->rows->len && sample->width == row->count + 1 && row->count > 1 &&
+    bool wider = sample->width == row->count + 1 || has_blank_last_column(s, row, next);
+    bool named = next < sample->rows->len && wider && row->count > 1 &&
                  (!sw_cell_is(row->field[0], SW_ID_WORDS) || !values);
     sw_row_set_header(&s->shape.header, row, numbered || named);
 }
@@ -85,11 +107,11 @@ void sw_list_find_header(sw_list_survey *s)
     for (; r < rows; r++) {
         const sw_row *row = sw_sample_row(sample, r);
         /* Of two rows of headings, the upper only groups the columns. */
-        bool above_header = r + 1 < rows && row->count > 1 && sw_row_find(row, SW_ID_WORDS) < 0 &&
-                            !sw_names_spells(s->names, row->field[0]) &&
-                            sw_sample_row(sample, r + 1)->count > 1 &&
-                            is_header(s, sw_sample_row(sample, r + 1), r + 2) &&
-                            sw_row_find(sw_sample_row(sample, r + 1), VALUE_WORDS) >= 0;
+        bool above_header =
+            r + 1 < rows && row->written > 1 && sw_row_find(row, SW_ID_WORDS) < 0 &&
+            !sw_names_spells(s->names, row->field[0]) && sw_sample_row(sample, r + 1)->count > 1 &&
+            is_header(s, sw_sample_row(sample, r + 1), r + 2) &&
+            sw_row_find(sw_sample_row(sample, r + 1), SW_VALUE_WORDS "|" SW_ID_WORDS) >= 0;
         if (!above_header && is_header(s, row, r + 1)) {
             take_header(s, row, r + 1);
             return;

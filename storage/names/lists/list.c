@@ -65,8 +65,9 @@ static sw_match resolve_part(const sw_names *names, const char *text, size_t len
     *node = SW_NO_NODE;
     if (length > SW_MAX_NAME_BYTES)
         return SW_UNKNOWN;
-    return sw_names_resolve(names, sw_cell_trim(memcpy(name, text, length), length), node,
-                            candidates);
+    sw_cell_digits digits;
+    text = sw_cell_trim(memcpy(name, text, length), length);
+    return sw_names_resolve(names, sw_cell_plain_id(text, digits), node, candidates);
 }
 
 /* The first member in the network or, failing that, the first about which anything is known. */

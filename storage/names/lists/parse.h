@@ -11,6 +11,9 @@
     "ensemblgeneid|entrez|entrezid|entrezgene|entrezgeneid|majorityproteinids|proteingroup|"       \
     "proteingroups|pgproteingroups|proteinids|proteinid|protein|proteins|uniprot|uniprotid|"       \
     "accession|orf|name|names|id|ids|identifier|feature|genelist|rownames|x|v1"
+#define SW_VALUE_WORDS                                                                             \
+    "weight|score|value|logfc|log2fc|log2foldchange|foldchange|avglog2fc|basemean|site|padj|fdr|"  \
+    "adjpval|qvalue|pvalue|pval"
 #define SW_P_VALUE_WORDS                                                                           \
     "padj|fdr|adjpval|qvalue|padjust|adjpvalue|adjustedpvalue|pvaladj|pvalue|pval|p|qval"
 

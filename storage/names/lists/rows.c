@@ -17,7 +17,7 @@ typedef struct {
     bool logarithm, decimal_comma;
     int marks[MARKS];
     guint8 *is_tested; /* a bit for each node */
-    size_t rows, decoys, contaminants, without_id, without_weight, zero_p, groups;
+    size_t rows, untested, decoys, contaminants, without_id, without_weight, zero_p, groups;
 } reader;
 
 static bool has_prefix(const char *cell, const char *const *prefixes)
@@ -52,8 +52,12 @@ static bool not_a_number(const reader *t, const sw_row *row, int column, bool co
     g_autofree char *place =
         *heading ? g_strdup(heading) : g_strdup_printf("column %d", column + 1);
     return sw_source_fail(t->source, row->line, error, SW_ERROR_INPUT,
-                          "\"%.40s\" in %.60s is not a finite number written like 1234%c5",
-                          sw_row_get(row, column), place, comma ? ',' : '.');
+                          "\"%.40s\" in %.60s is not a finite number written like 1234%c5; write "
+                          "NA where there is none%s",
+                          sw_row_get(row, column), place, comma ? ',' : '.',
+                          column == t->shape->weight && t->shape->weight_is_implied
+                              ? ", or set weight_column to none"
+                              : "");
 }
 
 static bool judge(const reader *t, const sw_row *row, sw_verdict *verdict, GError **error)
@@ -104,10 +108,11 @@ static bool read_row(reader *t, const sw_row *row, GError **error)
     t->rows++;
     const char *id = sw_row_get(row, shape->id), *weight_cell = sw_row_get(row, shape->weight);
     id = sw_cell_is_nameless(id) ? sw_row_get(row, shape->spare_id) : id;
-    if (t->values && !sw_cell_is_nameless(id) &&
-        !sw_table_values_add(t->values, row, sw_list_find_group(t->names, id), verdict == SW_PASSES,
-                             error))
+    bool wanted = !sw_cell_is_nameless(id) && (t->values || verdict == SW_FAILS);
+    uint32_t node = wanted ? sw_list_find_group(t->names, id) : SW_NO_NODE;
+    if (t->values && !sw_table_values_add(t->values, row, node, verdict == SW_PASSES, error))
         return false;
+    t->untested += verdict == SW_NOT_TESTED;
     if (verdict == SW_NOT_TESTED || sw_cell_is_nameless(id)) {
         t->without_id += verdict == SW_PASSES;
         return true;
@@ -116,12 +121,12 @@ static bool read_row(reader *t, const sw_row *row, GError **error)
         return sw_source_fail(
             t->source, row->line, error, SW_ERROR_INPUT,
             "%.60s has no weight, though other lines do; give every name one, or none", id);
-    if (shape->weight >= 0 && sw_cell_is_missing(weight_cell)) {
+    if (shape->weight >= 0 && sw_cell_lacks_number(weight_cell)) {
         t->without_weight += verdict == SW_PASSES;
         return true;
     }
     if (verdict == SW_FAILS) {
-        note_tested(t, sw_list_find_group(t->names, id));
+        note_tested(t, node);
         return true;
     }
     double weight;
@@ -179,6 +184,15 @@ static void warn_of_rows(sw_list *list, size_t count, const char *what)
         sw_list_warn(list, "%zu %s %s.", count, count == 1 ? "row was" : "rows were", what);
 }
 
+static int find_p_values(const sw_row *header)
+{
+    int column = sw_row_find(header, SW_P_VALUE_WORDS);
+    for (size_t c = 0; column < 0 && c < header->count; c++)
+        if (sw_heading_is_p_value(header->field[c]))
+            column = (int)c;
+    return column;
+}
+
 static void warn(const reader *t)
 {
     warn_of_rows(t->list, t->decoys, "dropped as decoys");
@@ -188,11 +202,11 @@ static void warn(const reader *t)
     warn_of_rows(t->list, t->groups,
                  "read as protein groups, each as its first member in the network");
     warn_of_rows(t->list, t->zero_p, "given the weight 307.65, for a p-value of 0");
-    int p = sw_row_find(&t->shape->header, SW_P_VALUE_WORDS);
+    int p = find_p_values(&t->shape->header);
     /* A search engine's q-value is about a protein's identity, and has been applied already. */
     bool identity =
         t->marks[PROTEINS] >= 0 && sw_cell_is(sw_row_get(&t->shape->header, p), "qvalue");
-    if (p >= 0 && !identity && t->conditions->len == 0 && !t->logarithm)
+    if (p >= 0 && t->rows > 0 && !identity && t->conditions->len == 0 && !t->logarithm)
         sw_list_warn(
             t->list,
             "All %zu rows of the table are used; to keep its hits, set where to \"%.60s<0.05\".",
@@ -229,6 +243,11 @@ bool sw_list_read_rows(sw_list *list, const sw_names *names, sw_source *source,
         sw_table_values_begin(t.values, shape);
     if (!read_rows(&t, error))
         return false;
+    if (t.rows > 0 && t.untested == t.rows)
+        return sw_fail(error, SW_ERROR_INPUT,
+                       "none of the table's %zu rows has a value in every column of where; choose "
+                       "another column",
+                       t.rows);
     if (list->entries->len == 0 && conditions->len > 0 && t.without_id + t.without_weight == 0)
         return sw_fail(error, SW_ERROR_INPUT, "none of the table's %zu rows meets where; loosen it",
                        t.rows);

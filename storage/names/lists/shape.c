@@ -73,7 +73,8 @@ static census count_second_fields(const sw_list_survey *s)
             continue;
         c.values++;
         c.numbered += sw_cell_is_digits(row->field[0]);
-        uint32_t node = sw_list_find_group(s->names, second);
+        uint32_t node;
+        sw_names_resolve(s->names, second, &node, NULL);
         if (node == SW_NO_NODE)
             continue;
         bool same = node == sw_list_find_group(s->names, row->field[0]);
@@ -153,6 +154,15 @@ static bool is_single_column(const sw_list_survey *s)
     return sample->rows->len - s->first > 1;
 }
 
+/* Whether the delimiter only ends lines, as where a spreadsheet has an empty second column. */
+static bool pads_lines(const sw_list_survey *s)
+{
+    for (size_t r = s->first; r < s->sample->rows->len; r++)
+        if (sw_sample_row(s->sample, r)->count > 1)
+            return false;
+    return s->sample->delimiter != ' ';
+}
+
 static bool check_options(const sw_table_options *options, GError **error)
 {
     const char *transform = options->weight_transform;
@@ -173,7 +183,7 @@ static bool read_text(sw_list_survey *s, sw_source *source, GError **error)
     table |= shape->header.count > 1;
     if (shape->header.count == 1 && is_single_column(s)) {
         table = true;
-        shape->delimiter = '\t';
+        shape->delimiter = pads_lines(s) ? shape->delimiter : '\t';
     }
     if (!table && !shape->header.count && s->sample->rows->len > 0 &&
         !judge_plain_text(s, &table, error))

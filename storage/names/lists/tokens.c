@@ -17,8 +17,9 @@ typedef struct {
     const sw_names *names;
     sw_source *source;
     bool many_lines;
-    sw_name_buffer name; /* what `find` last tried */
-    sw_match match;      /* and its outcome */
+    bool after_word, after_plain; /* earlier on the line: what is no number; what has no point */
+    sw_name_buffer name;          /* what `find` last tried */
+    sw_match match;               /* and its outcome */
 } reader;
 
 static bool is_separator(const char *at)
@@ -47,8 +48,10 @@ static bool try_span(reader *t, span s)
         return false;
     memcpy(t->name, s.start, length);
     t->name[length] = '\0';
-    uint32_t node;
-    t->match = sw_names_resolve(t->names, t->name, &node, NULL);
+    /* Between digits, a comma more likely parts two ids than groups one. */
+    sw_cell_digits digits;
+    t->match = sw_names_match(t->names,
+                              strchr(t->name, '.') ? sw_cell_plain_id(t->name, digits) : t->name);
     return t->match != SW_UNKNOWN;
 }
 
@@ -104,11 +107,30 @@ static bool has_name_character(span s)
     return false;
 }
 
-/* R prints "[13]" before each line of a vector. */
-static bool is_counter(span s)
+/* R prints "[13]" before each line of a vector, and people number names as "13." or "13)". */
+static bool is_counter(span s, bool leads_name)
 {
-    return *s.start == '[' && s.end[-1] == ']' &&
-           s.start + 1 + strspn(s.start + 1, "0123456789") == s.end - 1;
+    bool bracket = *s.start == '[';
+    size_t digits = strspn(s.start + bracket, "0123456789");
+    return s.start + bracket + digits == s.end - 1 &&
+           (bracket ? s.end[-1] == ']' : leads_name && digits > 0 && strchr(".)", s.end[-1]));
+}
+
+/* Words that head a list. Some are aliases too when in capitals, as UP is of UPP1. */
+static bool is_heading(const char *word)
+{
+    return *word && g_ascii_islower(word[1]) &&
+           sw_cell_is(word, "up|down|hit|hits|top|list|input|all");
+}
+
+/* Whether the number last tried would more likely be misread as an Entrez id than meant as one. */
+static bool is_doubtful_number(const reader *t, bool follows_name)
+{
+    if (t->match == SW_MATCHED && sw_names_spells(t->names, t->name))
+        return false;
+    if (strpbrk(t->name, ".-"))
+        return t->after_plain || (follows_name && t->match == SW_UNKNOWN);
+    return t->after_word && t->match != SW_UNKNOWN && strlen(t->name) <= 2;
 }
 
 /* Takes the longest name that starts at `word`, and moves the word's end past it. */
@@ -118,6 +140,8 @@ static bool read_name(reader *t, span *word, const char *end, bool follows_name,
     int count = 1;
     for (span next; count < MAX_RUN_WORDS && (next = next_word(ends[count - 1], end)).start < end;)
         ends[count++] = next.end;
+    bool leads_name =
+        count > 1 && g_ascii_isalpha(*next_word(word->end, end).start) && !t->after_plain;
     while (--count > 0) {
         span run = {word->start, ends[count]};
         if (find(t, &run)) {
@@ -126,7 +150,7 @@ static bool read_name(reader *t, span *word, const char *end, bool follows_name,
         }
     }
     span name = *word;
-    if (is_counter(name))
+    if (is_counter(name, leads_name))
         return true;
     bool known = find(t, &name);
     if (!known && !has_name_character(name))
@@ -134,13 +158,15 @@ static bool read_name(reader *t, span *word, const char *end, bool follows_name,
     bool fits = name.end - name.start <= SW_MAX_NAME_BYTES;
     if (fits && follows_name && t->match != SW_MATCHED && sw_name_is_site(t->name))
         return true;
-    if (fits && !known && follows_name && strpbrk(t->name, ".-") &&
-        sw_cell_is_number(t->name, false))
-        return sw_source_fail(
-            t->source, sw_source_line_number(t->source), error, SW_ERROR_INPUT,
-            "%.40s looks like a weight; put each name and its weight on a line of their own",
-            t->name);
-    return add(t, name, error);
+    bool number = fits && sw_cell_is_number(t->name, false);
+    if (number && is_doubtful_number(t, follows_name))
+        return sw_source_fail(t->source, sw_source_line_number(t->source), error, SW_ERROR_INPUT,
+                              "%.40s looks like a weight or a count; put each name, and any "
+                              "weight, on a line of its own",
+                              t->name);
+    t->after_word |= !number;
+    t->after_plain |= !number || !strchr(t->name, '.');
+    return (fits && t->match != SW_MATCHED && is_heading(t->name)) || add(t, name, error);
 }
 
 /* A title or an unknown long name must not be split, or its "set" and "2" would become genes. */
@@ -162,6 +188,16 @@ static bool is_sentence(reader *t, span line)
     return known == 0 ? words > 1 && plain > 0 && 3 * plain >= words : plain > 2 * known;
 }
 
+/* A spreadsheet quotes an id in which it has grouped the digits, as in "7,157". */
+static bool is_quoted_id(span s)
+{
+    if (s.end - s.start < 2 || *s.start != '"' || s.end[-1] != '"')
+        return false;
+    sw_cell_digits digits;
+    g_autofree char *inner = g_strndup(s.start + 1, (size_t)(s.end - s.start - 2));
+    return sw_cell_plain_id(inner, digits) != inner;
+}
+
 static bool read_cell(reader *t, span cell, GError **error)
 {
     span word = next_word(cell.start, cell.end), whole = {word.start, cell.end};
@@ -171,6 +207,8 @@ static bool read_cell(reader *t, span cell, GError **error)
     if (word.end < whole.end) {
         if (find(t, &name))
             return add(t, name, error);
+        if (t->many_lines && is_quoted_id(whole))
+            return add(t, (span){whole.start + 1, whole.end - 1}, error);
         bool only_spaces = strcspn(whole.start, ",;\t") >= (size_t)(whole.end - whole.start);
         if (t->many_lines && only_spaces && is_sentence(t, whole))
             return add(t, whole, error);
@@ -197,6 +235,7 @@ bool sw_list_read_tokens(sw_list *list, const sw_names *names, sw_source *source
     for (char *line; !failure && (line = sw_source_line(source, &length, &failure));) {
         if (sw_source_line_number(source) <= skipped_lines || sw_line_is_comment(line))
             continue;
+        t.after_word = t.after_plain = false;
         for (char *cell; !failure && (cell = strsep(&line, "\t"));)
             read_cell(&t, (span){cell, cell + strlen(cell)}, &failure);
     }

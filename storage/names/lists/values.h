@@ -20,10 +20,17 @@ sw_table_values *sw_table_values_new(void);
 void sw_table_values_free(sw_table_values *values);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sw_table_values, sw_table_values_free)
 
-/* Whether a column has numbers, and no other text, and is not the one of names. */
+/* Whether a column has numbers, and beside them only words such as "ns", and is not the one of
+ * names. */
 bool sw_table_values_are_numeric(const sw_table_values *values, size_t column);
 
-/* Warns of each column that a few cells of text keep from being numeric. */
+/* The number in a column for the node at a place in `nodes`. */
+static inline double sw_table_values_get(const sw_table_values *values, size_t place, size_t column)
+{
+    return ((const double *)values->numbers->data)[place * MAX(values->columns->len, 1) + column];
+}
+
+/* Warns of each column that gives fewer values than it seems to, with the cause. */
 void sw_table_values_warn(const sw_table_values *values, sw_list *list);
 
 /* For the reader. A node keeps its first row that `passes`, or else its first. */

@@ -81,14 +81,19 @@ GArray *sw_conditions_parse(const sw_list_shape *shape, const char *const *where
 
 sw_verdict sw_condition_test(const sw_condition *c, const char *cell)
 {
-    /* Among words, an empty cell or "-" is a value: Perseus marks only its hits. */
-    if (sw_cell_is_missing(cell) && !(c->text && (!*cell || !cell[1] || g_str_equal(cell, "None"))))
-        return SW_NOT_TESTED;
-    if (c->text)
+    if (c->text) {
+        /* Among words, an empty cell or "-" is a value: Perseus marks only its hits. */
+        if (sw_cell_is_missing(cell) && *cell && cell[1] && !g_str_equal(cell, "None"))
+            return SW_NOT_TESTED;
         return (g_ascii_strcasecmp(cell, c->text) == 0) == c->equal ? SW_PASSES : SW_FAILS;
+    }
     double value;
-    if (!sw_cell_number(cell, c->decimal_comma, &value))
-        return SW_NOT_A_NUMBER;
+    if (!sw_cell_number(cell, c->decimal_comma, &value)) {
+        /* A p-value that is not significant is below no threshold in use. */
+        if (c->less && !c->greater && sw_cell_is(cell, "ns|notsignificant"))
+            return SW_FAILS;
+        return sw_cell_lacks_number(cell) ? SW_NOT_TESTED : SW_NOT_A_NUMBER;
+    }
     value = c->absolute ? fabs(value) : value;
     return (value < c->number   ? c->less
             : value > c->number ? c->greater

@@ -113,6 +113,12 @@ WEIGHTED = {
     "STRING export": "#node1\tnode2\tnode1_string_id\tnode2_string_id\thomology\tcombined_score\n"
     "A\tB\t9606.E1\t9606.E2\t0\t0.9\nA\tC\t9606.E1\t9606.E3\t0.5\t0.1\n",
     "HIPPIE": "A\t1\tB\t2\t0.9\texperiments:x;pmids:1,2\nA\t1\tC,D\t3\t0.1\tsources:y\n",
+    "HIPPIE with a total": "A\t1\tB\t2\t0.9\tpmids:1\nA\t1\tC\t3\t0.1\tpmids:2\nTotal\t2\t\t5\t1\n",
+    "a total": "source,target,weight\nA,B,9\nA,C,1\nGrand Total,2,10\n",
+    "a lost reference": "A\tB\t9\nA\tC\t1\n#REF!\tB\t2\n",
+    "Cytoscape's edge table": '"SUID","interaction","name","weight"\n'
+    '"7","binds (weakly)","A (binds (weakly)) B","9"\n"8","pp","C (pp) A","1"\n',
+    "the same with its ends": "SUID,name,source,target,weight\n7,e1,A,B,9\n8,e2,A,C,1\n",
     "NetworkX": "A B {'weight': 0.9, 'kind': 'x'} \nA C {'weight': np.float64(0.1)}\n",
     "GraphML": GRAPHML,
     "CX": json.dumps(CX),
@@ -126,6 +132,9 @@ UNWEIGHTED = {
     "a header": "Bait,Prey\nA,B\nA,C\n",
     "a column of words": "A\tB\tbinds\nA\tC\tblocks\n",
     "a column of papers": "gene1,gene2,PMID\nA,B,900\nA,C,100\n",
+    "papers by another name": "gene1,gene2,PubMed IDs\nA,B,900\nA,C,100\n",
+    "arrows": "A -> B\nA -- C\n",
+    "verbs": "A\tphosphorylates\tB\nA\tphosphorylates\tC\n",
     "Cytoscape's table": "source,interaction,target\nA,pp,B\nA,pd,C\n",
     "R's row names": '"from" "to"\n"e1" "A" "B"\n"e2" "A" "C"\n',
     "SIF": "A pp B C\nD\n",
@@ -207,6 +216,20 @@ def test_names_are_text(build):
 
 
 @pytest.mark.parametrize(
+    "spell", ["{:.1f}".format, "{:.18e}".format, "{:.5E}".format, "{:,}".format]
+)
+def test_ids_that_were_saved_as_numbers(build, tmp_path, spell):
+    aliases = write(tmp_path, f"{spell(7157)}\tTP53\n", "aliases.tsv")
+    index = build(f"7157\t{spell(4193)}\n4193\t1e+05\n100000\t1.5\n", "--aliases", aliases)
+    assert set(scores(index, ["TP53"])) == {"7157", "4193", "100000", "1.5"}
+
+
+def test_a_rounded_id_is_not_taken_for_another(build):
+    index = build("1.04E+04\t10400\n")
+    assert report(index)["nodes"] == 2 and "rounded" in report(index)["warnings"][0]
+
+
+@pytest.mark.parametrize(
     "text", ["node1 node2\nnode2 node3\n", "ID1 ID2\nID3 TP53\n", "a b\nc d\n"]
 )
 def test_an_edge_is_not_taken_for_a_header(build, text):
@@ -268,6 +291,16 @@ REFUSED = {
     "two scores": ("A B 1 2\nB C 3 4\n", "--score"),
     "p-values": ("gene1,gene2,pvalue\nA,B,0.01\n", "--unweighted"),
     "a matrix": (",A,B,C\nA,0,1,1\nB,1,0,0\nC,1,0,0\n", "matrix"),
+    "adjusted p-values": ("Bait,Prey,BFDR\nA,B,0.01\n", "--unweighted"),
+    "a bare matrix": ("0 1 0 1\n1 0 1 0\n0 1 0 1\n1 0 1 0\n", "matrix"),
+    "neighbours": ("A\tB\tC\tD\nB\tC\tD\nC\tD\n", "neighbours"),
+    "neighbours in a cell": ("A\tB,C,D\nB\tC,D,E\n", "neighbours"),
+    "a list of genes": ("gene\tlogFC\nA\t0.5\nB\t0.7\n", "looks like a weight"),
+    "tuples": ("('A', 'B')\n('B', 'C')\n", "Python"),
+    "Markdown": ("| a | b |\n|---|---|\n| A | B |\n", "Markdown"),
+    "DOT": ("graph G {\n A -- B;\n B -- C;\n}\n", "DOT"),
+    "CX in a fence": (f"```json\n{json.dumps(CX)}\n```\n", "not CX"),
+    "a negative weight in CX2": (json.dumps(CX2).replace("0.9", "-2"), "-2 is negative"),
     "an open quote": ('A,B\n"B,C\nC,D\n"D",E\n', "line 2: a quotation mark"),
     "Latin-1": ("A B\nB caf\xe9\n".encode("latin-1"), "line 2: this is not UTF-8"),
     "UTF-16": ("A B\n".encode("utf-16"), "save it as UTF-8"),

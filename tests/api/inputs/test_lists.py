@@ -13,6 +13,7 @@ GENES = ["TP53", "MDM2", "ATM", "RPS15", "A2M", "SET", "DUR1,2", "MF(ALPHA)1", "
 GENES += ["26S proteasome", "C3", "B"]
 ALIASES = {"TP53": "7157|P04637|ENSG00000141510", "MDM2": "4193|Q00987|ENSG00000135679"}
 ALIASES |= {"ATM": "472|Q13315", "RPS15": "S15", "A2M": "2", "SET": "1", "GONE": "P99999"}
+ALIASES |= {"C3": "STAT|HITS|UP|S1"}
 
 
 @pytest.fixture(scope="module")
@@ -61,6 +62,19 @@ def assert_reads_as(server, text, seeds, **fields):
         "“TP53”, “MDM2”, ATM.",
         "- TP53\n- MDM2\n• ATM",
         "1. TP53\n2. MDM2\n3. ATM",
+        "1. TP53\n2) MDM2\nATM",
+        "0    TP53\n1    MDM2\n2     ATM\nName: gene, dtype: object\n",
+        "Hits\nTP53\nMDM2\nATM\n",
+        "Up: TP53, MDM2\nDown: ATM\n",
+        "gene,\nTP53,\nMDM2,\nATM,\n",
+        "[7157.0, 4193.0, 472.0]",
+        '"7,157"\n"4,193"\n472\n',
+        "entrez\n7157.0\n4193.0\n472.0\n",
+        "gene,P-value (BH)\nTP53,0.01\nMDM2,0.02\nATM,0.03\n",
+        "gene,cluster\nTP53,1\nMDM2,2\nATM,2\n",
+        "symbol,NCBI Gene ID\nTP53,7157\nMDM2,4193\nATM,472\n",
+        "fold,gene,padj\n#DIV/0!,TP53,0\n1,MDM2,0\n2,ATM,0\n",
+        "Details\tSamples\t\nGenes\tS1\tS2\nTP53\t1\t1\nMDM2\t2\t2\nATM\t3\t3\n",
         "Gene\nTP53\nMDM2\nATM\n",
         "Genes:\nTP53, MDM2, ATM\n",
         "Genes\nTP53;MDM2;ATM\n",
@@ -135,6 +149,8 @@ def test_short_lists(server, text, seeds):
         '"","gene","lfc"\n"1","TP53",2\n"2","MDM2",-0.5\n',
         '"gene" "lfc"\n"1" "TP53" 2\n"2" "MDM2" -0.5\n',
         '"x"\n"TP53" 2\n"MDM2" -0.5\n',
+        "7157.0,2.0\n4193.0,-0.5\n",
+        "gene,logFC\nTP53,2\nATM,n.d.\nSET,Filtered\nMDM2,-0.5\n",
         "TP53 1\nMDM2 -0.5\nTP53 2\n",
     ],
 )
@@ -189,6 +205,35 @@ def test_results_tables(server, kind):
     assert by_table["results"] == by_list["results"] != with_untested["results"]
 
 
+@pytest.mark.parametrize("lacking", ["", "NA", "n.d.", "ns"])
+@pytest.mark.parametrize("corner", ["gene\t", ""])
+def test_a_column_with_few_numbers(server, lacking, corner):
+    rows = [f"{gene}\t1\t{lacking}\n" for gene in ("MDM2", "ATM", "SET")]
+    text = f"{corner}logFC\tpadj\nTP53\t2\t0.01\n" + "".join(rows)
+    reply = server.call("net", "parse", seeds=text, where="padj<0.05")
+    assert reply["values"] == {"logFC": [2, 1, 1, 1], "padj": [0.01, None, None, None]}
+    assert reply["tested"] == (reply["nodes"] if lacking == "ns" else ["TP53"])
+    assert ['3 of its cells, such as "ns"' in said for said in reply["warnings"]] == (
+        [True] if lacking == "ns" else []
+    )
+    assert_reads_as(server, text, {"TP53": 0.01}, where="padj<0.05", weight_column="padj")
+
+
+@pytest.mark.parametrize(
+    "cells, said",
+    [
+        (["0.5", "low", "<0.01"], '2 of its cells, such as "<0.01"'),
+        (["5%", "7%", "9%"], '3 of its cells, such as "5%"'),
+        (["NA", "", "NA"], "it has none"),
+    ],
+)
+def test_a_column_without_values_is_explained(server, cells, said):
+    rows = [f"{gene},1,{cell}\n" for gene, cell in zip(GENES, cells)]
+    reply = server.call("net", "parse", seeds="gene,logFC,padj\n" + "".join(rows), where="logFC>0")
+    assert list(reply["values"]) == ["logFC"]
+    assert [f"padj gives no values: {said}" in text for text in reply["warnings"]] == [True]
+
+
 def test_protein_tables(server):
     text = (
         "Protein IDs\tMajority protein IDs\tPeptides\tReverse\tPotential contaminant\tHit\n"
@@ -216,6 +261,13 @@ def test_protein_tables(server):
         ("TP53 2.5\nMDM2 high\nATM 1\n", {}, 'line 2: "high"'),
         ("TP53 2.5\nMDM2 Inf\n", {}, "not a finite number"),
         ("TP53 2.5, MDM2 1.5, ATM 3.5", {}, "looks like a weight"),
+        ('{"TP53": 2, "MDM2": 1}', {}, "looks like a weight"),
+        ("TP53,2.0,MDM2,1.0", {}, "looks like a weight"),
+        ("Top 2 genes: TP53 MDM2", {}, "or a count"),
+        ('"","baseMean","stat","padj"\n', {}, "no row of the table"),
+        ("gene,note\nTP53,12\nMDM2,good\n", {}, "set weight_column to none"),
+        ("gene,p\nTP53,NA\nATM,\n", {"where": ["p<0.05"]}, "has a value"),
+        ("gene,p\nTP53,0.1\nATM,ns\n", {"where": ["p>0.05"]}, 'line 3: "ns" in p'),
         ("gene,weight\nTP53,0,5\nMDM2,1,5\n", {}, "line 2: 3 fields"),
         ("TP53,0,5\nMDM2,1,25\n", {}, "weight_column"),
         ("gene,p\nTP53,0.1\n", {"where": ["padj<0.05"]}, '"gene", "p"'),
@@ -289,7 +341,7 @@ def test_gene_sets_and_classes_are_stored(build, tmp_path, text):
 
 @pytest.mark.parametrize(
     "text, said",
-    [("A\nB\n", "line 1"), ("", "no gene")],
+    [("A\nB\n", "line 1"), ("", "no gene"), ("one\tA\none\tB\none\tC\n", "one member on each line"), ("one\ttwo\nna\tna\nA\tB\nB\t\n", "a set in each column")],
 )
 def test_bad_gene_sets(tmp_path, text, said):
     (tmp_path / "s.gmt").write_text(text)

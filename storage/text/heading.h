@@ -1,0 +1,19 @@
+/* What the heading of a column means. */
+#pragma once
+
+#include <stdbool.h>
+
+/* Whether a heading is one of the `words`, which are in lower case and separated by "|". Only
+ * letters and digits count, so "Gene.Name" is "genename". Gives the word's place, or -1. */
+int sw_cell_which(const char *heading, const char *words);
+
+static inline bool sw_cell_is(const char *heading, const char *words)
+{
+    return sw_cell_which(heading, words) >= 0;
+}
+
+/* Whether a column holds p-values, adjusted or not, and not their logarithms. */
+bool sw_heading_is_p_value(const char *heading);
+
+/* Whether a column's numbers name things, such as genes, papers or clusters, and are no amounts. */
+bool sw_heading_is_label(const char *heading);
