@@ -58,3 +58,19 @@ static inline void fuzz_load(const sw_network_options *options)
         g_assert_true(sw_names_resolve(names, shown, &node, NULL) == SW_MATCHED && node == v);
     }
 }
+
+/* The names of a small network, some of them awkward. */
+static inline sw_names *fuzz_names(void)
+{
+    static const char edges[] =
+        "TP53\tMDM2\nMDM2\tDUR1,2\nA\tB\nB\t7157\n7157\t4193\nRPS15\tSEPT2\n"
+        "IL-1\u03b2\tIMP2'\nheat shock\tA\nGONE\tGONE\n";
+    static const char pairs[] =
+        "TP53\tP04637\nTP53\tENSG00000141510\nRPS15\tS15\nA\tX\nB\tX\nA\t2\n";
+    g_auto(fuzz_file) network_file = fuzz_file_new(edges, sizeof edges - 1);
+    g_auto(fuzz_file) alias_file = fuzz_file_new(pairs, sizeof pairs - 1);
+    sw_network_options options = {.path = network_file.path,
+                                  .aliases = (char *[]){alias_file.path, NULL}};
+    g_autoptr(sw_network) network = sw_network_load(&options, NULL);
+    return sw_names_open(network->names, NULL);
+}

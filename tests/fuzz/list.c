@@ -3,24 +3,10 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "storage/names/gmt.h"
+#include "storage/names/lists/values.h"
 
 #include <math.h>
 #include <string.h>
-
-static sw_names *open_names(void)
-{
-    static const char edges[] =
-        "TP53\tMDM2\nMDM2\tDUR1,2\nA\tB\nB\t7157\n7157\t4193\nRPS15\tSEPT2\n"
-        "IL-1\u03b2\tIMP2'\nheat shock\tA\nGONE\tGONE\n";
-    static const char pairs[] =
-        "TP53\tP04637\nTP53\tENSG00000141510\nRPS15\tS15\nA\tX\nB\tX\nA\t2\n";
-    g_auto(fuzz_file) network_file = fuzz_file_new(edges, sizeof edges - 1);
-    g_auto(fuzz_file) alias_file = fuzz_file_new(pairs, sizeof pairs - 1);
-    sw_network_options options = {.path = network_file.path,
-                                  .aliases = (char *[]){alias_file.path, NULL}};
-    g_autoptr(sw_network) network = sw_network_load(&options, NULL);
-    return sw_names_open(network->names, NULL);
-}
 
 static void check_list(const sw_list *list)
 {
@@ -51,18 +37,21 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static sw_names *names;
     if (!names)
-        names = open_names();
+        names = fuzz_names();
     const char *text = (const char *)data, *end = memchr(text, '\f', size);
     size_t length = end ? (size_t)(end - text) : size;
     g_autofree char *tail = end ? g_strndup(end + 1, size - length - 1) : g_strdup("");
     g_auto(GStrv) parts = g_strsplit(tail, "\f", -1);
+    g_autoptr(sw_table_values) values = sw_table_values_new();
     sw_table_options options = {part(parts, 0), part(parts, 1), part(parts, 2),
-                                part(parts, 3) ? (const char *const *)parts + 3 : NULL};
+                                part(parts, 3) ? (const char *const *)parts + 3 : NULL, values};
     g_autoptr(GError) error = NULL;
     g_autoptr(sw_list) list = sw_list_parse(names, text, length, &options, &error);
     fuzz_check_outcome(list, error);
-    if (list)
+    if (list) {
+        sw_table_values_warn(values, list);
         check_list(list);
+    }
 
     g_clear_error(&error);
     g_autoptr(GPtrArray) groups = sw_gmt_parse(names, text, length, &error);

@@ -341,7 +341,12 @@ def test_gene_sets_and_classes_are_stored(build, tmp_path, text):
 
 @pytest.mark.parametrize(
     "text, said",
-    [("A\nB\n", "line 1"), ("", "no gene"), ("one\tA\none\tB\none\tC\n", "one member on each line"), ("one\ttwo\nna\tna\nA\tB\nB\t\n", "a set in each column")],
+    [
+        ("A\nB\n", "line 1"),
+        ("", "no gene"),
+        ("one\tA\none\tB\none\tC\n", "one member on each line"),
+        ("one\ttwo\nna\tna\nA\tB\nB\t\n", "a set in each column"),
+    ],
 )
 def test_bad_gene_sets(tmp_path, text, said):
     (tmp_path / "s.gmt").write_text(text)

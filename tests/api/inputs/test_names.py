@@ -180,6 +180,17 @@ def test_search(network, serve):
     assert search("septin") == []
 
 
+def test_search_among_many_names_with_one_beginning(network, serve):
+    names = [f"{'Locus' if i % 3 else 'LOCUS'}{i * 7919 % 3001}" for i in range(400)]
+    aliases = "".join(f"{name}\t{name}-old|locus{name}\n" for name in names)
+    server = serve(network(" ".join(names), aliases=[aliases]))
+    for text in ("loc", "locus1", "locus29", names[7]):
+        reply = server.get(f"/v1/networks/net/nodes?q={text}&limit=25").json()
+        fitting = [name for name in names if name.lower().startswith(text.lower())]
+        best = sorted(fitting, key=lambda name: (len(name), name))[:25]
+        assert [row["node"] for row in reply["nodes"]] == best
+
+
 SMALL = ["--sparse", "--top-k=0", "--method=iteration", "--restart=1"]
 
 
