@@ -22,7 +22,7 @@ static bool read_row(sw_reading *r, sw_plan *plan, const sw_row *row, GError **e
 const sw_layout sw_cytoscape_layout = {
     .name = "cytoscape",
     .label = "Cytoscape edge table",
-    .headings = {"sharedname|name", "sharedname|name", SW_WEIGHT_WORDS,
+    .headings = {"sharedname|name", "sharedname|name", (SW_WEIGHT_WORDS),
                  "sharedinteraction|interaction", "sharedinteraction|suid"},
     .telltale = MARK,
     .row = read_row,
