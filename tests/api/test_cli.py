@@ -36,6 +36,7 @@ def test_version_and_help():
         (["query", "@"], "seeds"),
         (["query", "@", "ATM", "--limt", "3"], "--limt"),
         (["query", "@", "ATM", "--limit", "many"], "many"),
+        (["query", "@", "ATM", "--limit", "-3"], "not -3\n"),
         (["query", "@", "ATM", "--format", "yaml"], "yaml"),
         (["query", "@", "ATM", "--threads", "0"], "--threads"),
         (["query", "@", "--seeds", "-", "--candidates", "-"], "standard input"),

@@ -142,7 +142,7 @@ static json_t *from_text(const sw_field *field, const char *text, size_t length)
     if (length == 0 || *end || !isfinite(x))
         return string;
     json_decref(string);
-    return json_real(x);
+    return x == floor(x) && fabs(x) <= 0x1p53 ? json_integer((json_int_t)x) : json_real(x);
 }
 
 bool sw_api_set_field(const sw_analysis *analysis, json_t *fields, const char *name,
