@@ -96,8 +96,9 @@ LATE(microhttpd, int, MHD_get_connection_values_n,
      c, kind, each, data)
 LATE(microhttpd, const char *, MHD_lookup_connection_value,
      (connection *c, enum MHD_ValueKind kind, const char *key), c, kind, key)
-LATE(microhttpd, response *, MHD_create_response_from_buffer,
-     (size_t size, void *buffer, enum MHD_ResponseMemoryMode mode), size, buffer, mode)
+LATE(microhttpd, response *, MHD_create_response_from_buffer_with_free_callback_cls,
+     (size_t size, void *buffer, MHD_ContentReaderFreeCallback release, void *data),
+     size, buffer, release, data)
 LATE(microhttpd, enum MHD_Result, MHD_add_response_header,
      (response *r, const char *name, const char *value), r, name, value)
 LATE(microhttpd, const char *, MHD_get_response_header, (response *r, const char *name), r, name)

@@ -38,45 +38,57 @@ static bool accepts_gzip(const sw_exchange *x)
 }
 
 /* NULL if it would be no smaller. The fastest level gets most of the gain on tables of numbers. */
-static struct MHD_Response *gzipped(const void *body, size_t length, size_t *packed_length)
+static GBytes *gzipped(GBytes *body)
 {
+    size_t length;
+    const void *bytes = g_bytes_get_data(body, &length);
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(1);
     g_autofree char *packed = g_try_malloc(length);
-    *packed_length = compressor && packed
-                         ? libdeflate_gzip_compress(compressor, body, length, packed, length)
-                         : 0;
+    size_t packed_length = compressor && packed
+                               ? libdeflate_gzip_compress(compressor, bytes, length, packed, length)
+                               : 0;
     libdeflate_free_compressor(compressor);
-    if (*packed_length == 0)
-        return NULL;
-    return MHD_create_response_from_buffer(*packed_length, packed, MHD_RESPMEM_MUST_COPY);
+    return packed_length ? g_bytes_new_take(g_steal_pointer(&packed), packed_length) : NULL;
 }
 
-void sw_exchange_reply(sw_exchange *x, unsigned status, const char *content_type, const void *body,
-                       size_t length)
+static void release(void *body)
 {
+    g_bytes_unref(body);
+}
+
+void sw_exchange_reply(sw_exchange *x, unsigned status, const char *content_type, GBytes *taken)
+{
+    g_autoptr(GBytes) plain = taken;
+    g_autoptr(GBytes) packed =
+        g_bytes_get_size(plain) >= GZIP_FROM_BYTES && accepts_gzip(x) ? gzipped(plain) : NULL;
+    GBytes *body = packed ? packed : plain;
+    const void *bytes = g_bytes_get_data(body, &x->reply_bytes);
     g_clear_pointer(&x->response, MHD_destroy_response);
     x->status = status;
-    if (length >= GZIP_FROM_BYTES && accepts_gzip(x))
-        x->response = gzipped(body, length, &x->reply_bytes);
-    if (x->response) {
+    x->response = MHD_create_response_from_buffer_with_free_callback_cls(
+        x->reply_bytes, (void *)bytes, release, body);
+    if (x->response)
+        g_bytes_ref(body);
+    if (packed)
         sw_exchange_add_header(x, MHD_HTTP_HEADER_CONTENT_ENCODING, "gzip");
-    } else {
-        x->response = MHD_create_response_from_buffer(length, (void *)body, MHD_RESPMEM_MUST_COPY);
-        x->reply_bytes = length;
-    }
     if (content_type)
         sw_exchange_add_header(x, MHD_HTTP_HEADER_CONTENT_TYPE, content_type);
 }
 
+void sw_exchange_reply_empty(sw_exchange *x, unsigned status)
+{
+    sw_exchange_reply(x, status, NULL, g_bytes_new_static("", 0));
+}
+
 static void reply_document(sw_exchange *x, unsigned status, const char *content_type, json_t *taken)
 {
-    g_autofree char *text = json_dumps(taken, JSON_COMPACT | JSON_REAL_PRECISION(15));
+    char *text = json_dumps(taken, JSON_COMPACT | JSON_REAL_PRECISION(15));
     json_decref(taken);
     if (!text)
         return;
     size_t length = strlen(text);
     text[length] = '\n';
-    sw_exchange_reply(x, status, content_type, text, length + 1);
+    sw_exchange_reply(x, status, content_type, g_bytes_new_take(text, length + 1));
 }
 
 void sw_exchange_reply_json(sw_exchange *x, json_t *taken)

@@ -53,9 +53,10 @@ const char *sw_header(struct MHD_Connection *http, const char *name);
 /* Like sw_fail, for the failures that only HTTP has. */
 bool sw_refuse(GError **error, unsigned status, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-/* Each of these sets the reply, in place of any earlier one; headers may then be added. */
-void sw_exchange_reply(sw_exchange *x, unsigned status, const char *content_type, const void *body,
-                       size_t length);
+/* Each of these sets the reply, in place of any earlier one; headers may then be added. A body is
+ * sent from where it lies. */
+void sw_exchange_reply(sw_exchange *x, unsigned status, const char *content_type, GBytes *taken);
+void sw_exchange_reply_empty(sw_exchange *x, unsigned status);
 void sw_exchange_reply_json(sw_exchange *x, json_t *taken);
 void sw_exchange_reply_problem(sw_exchange *x, const GError *error);
 

@@ -43,11 +43,11 @@ bool sw_answer_metrics(sw_exchange *x, G_GNUC_UNUSED GError **error)
         {"seedwalk_reloads_total", "Reloads done.", service->reloads},
         {"seedwalk_refused_indexes_total", "Bad files met by reloads.", service->refused_indexes},
     };
-    g_autoptr(GString) text = g_string_new(NULL);
+    GString *text = g_string_new(NULL);
     sw_metrics_write(service->metrics, text);
     for (size_t i = 0; i < G_N_ELEMENTS(series); i++)
         sw_metrics_write_value(text, series[i].name, series[i].help, (double)series[i].value);
-    sw_exchange_reply(x, MHD_HTTP_OK, "text/plain; version=0.0.4", text->str, text->len);
+    sw_exchange_reply(x, MHD_HTTP_OK, "text/plain; version=0.0.4", g_string_free_to_bytes(text));
     return true;
 }
 
@@ -55,16 +55,17 @@ bool sw_answer_asset(sw_exchange *x, G_GNUC_UNUSED GError **error)
 {
     const sw_asset *asset = x->target;
     if (g_str_equal(asset->path, "/") && !sw_access_granted(x->service->access, x->http)) {
-        sw_exchange_reply(x, MHD_HTTP_SEE_OTHER, NULL, "", 0);
+        sw_exchange_reply_empty(x, MHD_HTTP_SEE_OTHER);
         sw_exchange_add_header(x, MHD_HTTP_HEADER_LOCATION, "login");
         return true;
     }
     g_autofree char *tag = g_strdup_printf("W/\"%" G_GINT64_MODIFIER "x\"",
                                            (guint64)XXH3_64bits(asset->bytes, asset->length));
     if (g_strcmp0(sw_header(x->http, MHD_HTTP_HEADER_IF_NONE_MATCH), tag) == 0)
-        sw_exchange_reply(x, MHD_HTTP_NOT_MODIFIED, NULL, "", 0);
+        sw_exchange_reply_empty(x, MHD_HTTP_NOT_MODIFIED);
     else
-        sw_exchange_reply(x, MHD_HTTP_OK, asset->content_type, asset->bytes, asset->length);
+        sw_exchange_reply(x, MHD_HTTP_OK, asset->content_type,
+                          g_bytes_new_static(asset->bytes, asset->length));
     sw_exchange_add_header(x, MHD_HTTP_HEADER_ETAG, tag);
     return true;
 }
@@ -72,7 +73,7 @@ bool sw_answer_asset(sw_exchange *x, G_GNUC_UNUSED GError **error)
 bool sw_answer_login(sw_exchange *x, G_GNUC_UNUSED GError **error)
 {
     const sw_access *access = x->service->access;
-    sw_exchange_reply(x, MHD_HTTP_NO_CONTENT, NULL, "", 0);
+    sw_exchange_reply_empty(x, MHD_HTTP_NO_CONTENT);
     if (access->token) {
         const char *origin = sw_header(x->http, MHD_HTTP_HEADER_ORIGIN);
         g_autofree char *cookie =
@@ -86,7 +87,7 @@ bool sw_answer_login(sw_exchange *x, G_GNUC_UNUSED GError **error)
 
 bool sw_answer_preflight(sw_exchange *x, G_GNUC_UNUSED GError **error)
 {
-    sw_exchange_reply(x, MHD_HTTP_NO_CONTENT, NULL, "", 0);
+    sw_exchange_reply_empty(x, MHD_HTTP_NO_CONTENT);
     if (sw_access_shared_origin(x->service->access, x->http)) {
         sw_exchange_add_header(x, "Access-Control-Allow-Methods", "GET, POST");
         sw_exchange_add_header(x, "Access-Control-Allow-Headers", "Authorization, Content-Type");
@@ -180,7 +181,8 @@ static bool analyse(sw_exchange *x, const sw_control *control, GError **error)
     json_decref(fields);
     if (!reply)
         return false;
-    sw_exchange_reply(x, MHD_HTTP_OK, reply->content_type, reply->body->str, reply->body->len);
+    sw_exchange_reply(x, MHD_HTTP_OK, reply->content_type,
+                      g_string_free_to_bytes(g_steal_pointer(&reply->body)));
     sw_exchange_add_notes(x, reply->notes);
     return true;
 }

@@ -85,13 +85,48 @@ static bool decode_form(const sw_analysis *analysis, json_t *fields, const char 
                    MAX_FORM_FIELDS);
 }
 
+static size_t count_words(const json_t *text)
+{
+    size_t words = 0;
+    bool within = false;
+    for (const char *c = json_string_value(text); c && *c; c++) {
+        bool parts = g_ascii_isspace(*c) || *c == ',' || *c == ';';
+        words += !parts && !within;
+        within = !parts;
+    }
+    return words;
+}
+
+/* The words and numbers at any depth. */
+static size_t count_values(json_t *value)
+{
+    size_t count = json_is_number(value) + count_words(value);
+    for (size_t i = 0; i < json_array_size(value); i++)
+        count += count_values(json_array_get(value, i));
+    for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at))
+        count += count_values(json_object_iter_value(at));
+    return count;
+}
+
+/* The reply to many lists accounts for every name in them, in some 60 bytes each. */
+static bool check_lists(const sw_analysis *analysis, json_t *fields, GError **error)
+{
+    for (const sw_field *const *field = analysis->fields; *field; field++)
+        if ((*field)->type == SW_FIELD_GROUPS && (*field)->required &&
+            count_values(json_object_get(fields, (*field)->name)) > MAX_VALUES)
+            return sw_fail(error, SW_ERROR_LIMIT,
+                           "%s has more than %d words; send it in parts, or use the command line",
+                           (*field)->name, MAX_VALUES);
+    return true;
+}
+
 static bool has_type(const char *content_type, const char *type)
 {
     return content_type && g_ascii_strncasecmp(content_type, type, strlen(type)) == 0;
 }
 
-json_t *sw_decode_body(const sw_analysis *analysis, const char *content_type, const char *body,
-                       size_t length, GError **error)
+static json_t *decode_any(const sw_analysis *analysis, const char *content_type, const char *body,
+                          size_t length, GError **error)
 {
     if (length == 0)
         return json_object();
@@ -116,6 +151,15 @@ json_t *sw_decode_body(const sw_analysis *analysis, const char *content_type, co
                   ? sw_api_set_field(analysis, fields, analysis->positional, body, length, error)
                   : sw_refuse(error, MHD_HTTP_BAD_REQUEST, "the body must be a JSON object");
     if (!ok)
+        g_clear_pointer(&fields, json_decref);
+    return fields;
+}
+
+json_t *sw_decode_body(const sw_analysis *analysis, const char *content_type, const char *body,
+                       size_t length, GError **error)
+{
+    json_t *fields = decode_any(analysis, content_type, body, length, error);
+    if (fields && !check_lists(analysis, fields, error))
         g_clear_pointer(&fields, json_decref);
     return fields;
 }

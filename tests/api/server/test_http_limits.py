@@ -80,6 +80,16 @@ def test_oversized_and_nested_bodies_under_a_memory_cap(index, serve):
     assert server.post(QUERY, SHORT).body == expected
 
 
+def test_a_batch_of_too_many_names_is_refused_in_every_form(index, serve):
+    server, names = serve(index), ["n1"] * 1001
+    for body in (
+        "".join(f"s{i}\t\t" + "\t".join(names) + "\n" for i in range(2000)),
+        {"sets": {f"s{i}": ",".join(names) for i in range(2000)}},
+    ):
+        response = server.post("/v1/networks/net/batch", body)
+        assert response.status == 422 and "in parts" in response.text
+
+
 def test_bodies_share_one_budget(index, serve):
     server = serve(index, "--max-body-mb=1")
     body = json.dumps(SHORT).ljust(1 << 20).encode()
