@@ -1,5 +1,5 @@
 # Identical replicas over one index file. Push the image to your registry and name it below, put
-# the *.swx files on a volume claimed as seedwalk-indexes, and then:
+# the *.swx files on a volume claimed as seedwalk-indexes, read-only (chmod a-w), and then:
 #   kubectl create secret generic seedwalk --from-literal=token="$(openssl rand -hex 24)"
 #   kubectl apply -f deploy/kubernetes.yaml
 # After a new index is published, `kubectl rollout restart deployment/seedwalk` takes it up.

@@ -32,6 +32,12 @@ typedef struct {
     gboolean quiet; /* log no successful request */
 } sw_server_options;
 
+/* Where the server keeps files of its own. It may not exist yet. Free it with g_free. */
+static inline char *sw_server_state_folder(void)
+{
+    return g_build_filename(g_get_user_state_dir(), "seedwalk", NULL);
+}
+
 /* Serves until SIGTERM or SIGINT, and reloads on SIGHUP. `ready` is called once requests are
  * taken, with the address to open, which is a login link if the token is a generated one. */
 bool sw_server_run(const sw_server_options *options, void (*ready)(const char *link),

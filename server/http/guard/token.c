@@ -1,5 +1,7 @@
 #include "server/http/guard/token.h"
 
+#include "server/http/server.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -59,7 +61,7 @@ static bool generate(const char *folder, const char *path, GError **error)
 
 char *sw_token_generated(GError **error)
 {
-    g_autofree char *folder = g_build_filename(g_get_user_state_dir(), "seedwalk", NULL);
+    g_autofree char *folder = sw_server_state_folder();
     g_autofree char *path = g_build_filename(folder, "token", NULL);
     if (!g_file_test(path, G_FILE_TEST_EXISTS) && !generate(folder, path, error))
         return NULL;

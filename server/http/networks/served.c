@@ -1,5 +1,8 @@
 #include "server/http/networks/served.h"
 
+#include "server/http/networks/snapshot.h"
+#include "server/http/observe/log.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -37,6 +40,22 @@ bool sw_served_is_at(const sw_served *served, const char *path)
     return !served->withdrawn && stat(path, &now) == 0 && is_same_file(&now, &served->opened);
 }
 
+static sw_index *open_index(const sw_served *served, GError **error)
+{
+    if (served->leased || !(served->opened.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)))
+        return sw_index_open(served->path, error);
+    g_autoptr(GError) why = NULL;
+    sw_index *index = sw_snapshot_open(served->path, served->fd, served->opened.st_size, &why);
+    if (index)
+        return index;
+    index = sw_index_open(served->path, error);
+    g_autofree char *reason = g_utf8_make_valid(why->message, -1);
+    if (index)
+        sw_log("warning", "index_unguarded", "{ssss}", "network", sw_index_name(index), "reason",
+               reason);
+    return index;
+}
+
 sw_served *sw_served_open(const char *path, const sw_served *old, const sw_control *control,
                           GError **error)
 {
@@ -55,7 +74,7 @@ sw_served *sw_served_open(const char *path, const sw_served *old, const sw_contr
         sw_fail(error, SW_ERROR_BUSY, "%s is still being written", path);
         return NULL;
     }
-    served->index = sw_index_open(path, error);
+    served->index = open_index(served, error);
     if (!served->index)
         return NULL;
     if (control && !sw_index_verify(served->index, control, error)) {

@@ -2,7 +2,8 @@
  *
  * Reading a mapped file while it changes can crash. So the server takes a lease on it, which makes
  * the kernel hold a writer back until the requests under way have left. Linux grants leases to a
- * file's owner; without one, a change is still noticed, but only after it has begun. */
+ * file's owner alone; without one, the server reads a copy of its own, unless the file's mode lets
+ * nobody write. Either way a change to the file takes the network out of service until it ends. */
 #pragma once
 
 #include "storage/index/index.h"

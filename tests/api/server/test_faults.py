@@ -8,10 +8,11 @@ import shutil
 import signal
 import struct
 import subprocess
+import time
 
 import pytest
 from harness import SEEDWALK, Server, random_edges, run
-from traffic import Load, gauge, until
+from traffic import Load, finish, gauge, start, until
 
 QUERY = "/v1/networks/net/query"
 FIELDS = {"seeds": ["n1", "n2", "n3"], "null": "paper"}
@@ -200,3 +201,44 @@ def test_copying_over_a_served_index_gives_no_wrong_answer(build, serve):
             right.add(right_reply(index))
             load.wait()
     assert {body for status, body in load.replies if status != 503} == right
+
+
+@pytest.fixture
+def serve_foreign(serve, tmp_path):
+    """Serves an index that is another user's, without the privilege of a lease on it."""
+    program = ["setpriv", "--bounding-set=-lease", "--inh-caps=-lease"]
+    if os.geteuid() != 0 or subprocess.run([*program, "true"]).returncode:
+        pytest.skip("only root can give a file away")
+
+    def launch(index, state=tmp_path / "state"):
+        os.chown(index, 1, 1)
+        environment = {**os.environ, "XDG_STATE_HOME": str(state)}
+        return serve(
+            index, "--max-work-seconds=1e6", program=[*program, SEEDWALK, "serve"], env=environment
+        )
+
+    return launch
+
+
+def test_copying_over_another_users_index_under_a_request(build, serve_foreign, tmp_path):
+    source, index = build(NEW, name="new"), build(random_edges(1500, 4000))
+    server = serve_foreign(index)
+    seeds = [f"n{i}" for i in range(99)]
+    long_one = start(server.port, QUERY, {"seeds": seeds, "draws": 500_000})
+    until(lambda: gauge(server, "seedwalk_running_requests") == 1)
+    time.sleep(0.1)
+    os.truncate(index, 0)  # as cp does first
+    assert finish(long_one)[0] == 503
+    shutil.copyfile(source, index)
+    until(lambda: server.post(QUERY, FIELDS).body == right_reply(index))
+    assert not list(tmp_path.glob("state/seedwalk/*")) and not server.events("index_unguarded")
+
+
+def test_another_users_index_is_read_in_place_if_it_must_or_may_be(build, serve_foreign):
+    index = build(OLD)
+    server = serve_foreign(index, state=index / "impossible")
+    assert server.post(QUERY, FIELDS).body == right_reply(index)
+    assert "impossible" in server.events("index_unguarded")[0]["reason"]
+    index.chmod(0o444)
+    server = serve_foreign(index)
+    assert str(index) in open(f"/proc/{server.process.pid}/maps").read()
