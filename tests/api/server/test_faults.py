@@ -8,7 +8,6 @@ import shutil
 import signal
 import struct
 import subprocess
-import time
 
 import pytest
 from harness import SEEDWALK, Server, random_edges, run
@@ -223,10 +222,9 @@ def serve_foreign(serve, tmp_path):
 def test_copying_over_another_users_index_under_a_request(build, serve_foreign, tmp_path):
     source, index = build(NEW, name="new"), build(random_edges(1500, 4000))
     server = serve_foreign(index)
-    seeds = [f"n{i}" for i in range(99)]
-    long_one = start(server.port, QUERY, {"seeds": seeds, "draws": 500_000})
-    until(lambda: gauge(server, "seedwalk_running_requests") == 1)
-    time.sleep(0.1)
+    sets = {str(i): f"n{i % 1500}" for i in range(90_000)}  # each reads the file anew
+    long_one = start(server.port, "/v1/networks/net/batch", {"sets": sets, "limit": 1})
+    until(lambda: gauge(server, "seedwalk_slow_requests") == 1)
     os.truncate(index, 0)  # as cp does first
     assert finish(long_one)[0] == 503
     shutil.copyfile(source, index)
