@@ -116,9 +116,10 @@ static json_t *describe_found(const sw_index *index, const sw_found *found)
 {
     const sw_names *names = sw_index_names(index);
     const char *id = sw_names_have_ids(names) ? sw_names_id(names, found->node) : NULL;
+    const char *description = found->description && *found->description ? found->description : NULL;
     return json_pack("{ss ss* sI ss? ss?}", "node", sw_names_display(names, found->node), "id", id,
                      "degree", (json_int_t)sw_graph_degree(sw_index_graph(index), found->node),
-                     "alias", found->alias, "description", found->description);
+                     "alias", found->alias, "description", description);
 }
 
 bool sw_answer_nodes(sw_exchange *x, GError **error)

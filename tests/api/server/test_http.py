@@ -27,6 +27,7 @@ def test_health_networks_and_nodes(demo_server):
     assert demo_server.get("/v1/networks/").json() == {"networks": [demo]}
     found = demo_server.get("/v1/networks/demo/nodes?q=brca&limit=2").json()["nodes"]
     assert {row["node"] for row in found} == {"BRCA1", "BRCA2"} and found[0]["degree"] > 0
+    assert found[0]["alias"] is None and found[0]["description"] is None
     assert "limit" in problem(demo_server.get("/v1/networks/demo/nodes?q=a&limit=0"), 422)
     assert "q" in problem(demo_server.get("/v1/networks/demo/nodes?name=a"), 422)
 
