@@ -31,6 +31,7 @@ typedef struct {
 
     /* Of the features. */
     double *misfit; /* the screen's result; less is better */
+    float *gap;     /* for the nearest mean: between the labels' means */
     uint32_t *order;
     uint8_t *standing;
 } search;
@@ -39,7 +40,7 @@ static void search_clear(search *s)
 {
     void *arrays[] = {s->row,     s->label,   s->whole,   s->sums,  s->trial,        s->score,
                       s->lanes,   s->moments, s->scratch, s->place, s->screened_row, s->target,
-                      s->present, s->x,       s->misfit,  s->order, s->standing};
+                      s->present, s->x,       s->misfit,  s->gap,   s->order,        s->standing};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_free(arrays[i]);
 }
@@ -63,6 +64,7 @@ static bool allocate(search *s, GError **error)
     s->present = sw_new0(float, s->screened + SW_SCREEN_SLACK, error);
     s->x = sw_new(float, s->screened *features + SW_SCREEN_SLACK, error);
     s->misfit = sw_new(double, features, error);
+    s->gap = sw_new(float, features, error);
     s->order = sw_new(uint32_t, features, error);
     s->standing = sw_new(uint8_t, features, error);
     if (s->x)
@@ -119,12 +121,14 @@ static void read_features(search *s)
 }
 
 /* What a narrow network leaves unexplained that sees only the present score and the feature. */
-static double screen_network(const search *s, const float *x)
+static void screen_network(const search *s, size_t count)
 {
     sw_screen screen = {s->classifier->narrow_weights, s->present, s->target, s->screened};
-    _Alignas(64) double moments[SW_NARROW_WIDTH * SW_NARROW_WIDTH];
-    SW_VECTOR(sw_screen_moments)(&screen, x, moments);
-    return SW_VECTOR(sw_hidden_solve)(SW_NARROW_UNITS, moments, NULL);
+    for (const uint32_t *feature = s->order; feature < s->order + count; feature++) {
+        _Alignas(64) double moments[SW_NARROW_WIDTH * SW_NARROW_WIDTH];
+        SW_VECTOR(sw_screen_moments)(&screen, screened_values(s, *feature), moments);
+        s->misfit[*feature] = SW_VECTOR(sw_hidden_solve)(SW_NARROW_UNITS, moments, NULL);
+    }
 }
 
 /* The difference of the labels' means, over all rows but those of [from, to). */
@@ -142,16 +146,20 @@ static float mean_gap(const search *s, const float *x, size_t from, size_t to)
     return of_ones / ones - (all - of_ones) / ((float)(s->rows - (to - from)) - ones);
 }
 
-/* Less the distance of the labels' mean scores, in standard deviations, with the feature added. */
-static double screen_means(const search *s, const float *x)
+/* Less the distance of the labels' mean scores, in standard deviations, for the score sums + gap x.
+ * The squares of x sum to the number of rows, so a feature costs one product. */
+static void screen_means(const search *s, size_t count)
 {
-    float gap = mean_gap(s, x, 0, 0), squares = 0;
-#pragma omp simd reduction(+ : squares)
-    for (size_t r = 0; r < s->rows; r++) {
-        s->trial[r] = s->sums[r] + gap * x[r];
-        squares += s->trial[r] * s->trial[r];
+    double distance = mean_gap(s, s->sums, 0, 0);
+    double own = SW_VECTOR(sw_values_dot)(s->sums, s->sums, s->rows);
+    for (const uint32_t *feature = s->order; feature < s->order + count; feature++) {
+        const float *x = screened_values(s, *feature);
+        if (s->step == 0)
+            s->gap[*feature] = mean_gap(s, x, 0, 0);
+        double gap = s->gap[*feature], shared = SW_VECTOR(sw_values_dot)(s->sums, x, s->rows);
+        double squares = own + 2 * gap * shared + gap * gap * (double)s->rows;
+        s->misfit[*feature] = squares > 0 ? -(distance + gap * gap) / sqrt(squares) : 0;
     }
-    return squares > 0 ? -mean_gap(s, s->trial, 0, 0) / sqrtf(squares) : 0;
 }
 
 static void try_network(const search *s, const float *x)
@@ -199,12 +207,9 @@ static bool make_shortlist(search *s, size_t wanted, size_t *count, GError **err
 {
     size_t open = 0;
     for (uint32_t feature = 0; feature < s->features.count; feature++)
-        if (s->standing[feature] != SPENT) {
+        if (s->standing[feature] != SPENT)
             s->order[open++] = feature;
-            s->misfit[feature] = (s->classifier->kind == SW_NEAREST_MEAN
-                                      ? screen_means
-                                      : screen_network)(s, screened_values(s, feature));
-        }
+    (s->classifier->kind == SW_NEAREST_MEAN ? screen_means : screen_network)(s, open);
     if (!sw_sort_ids(s->order, open, open, s->misfit, NULL, NULL, error))
         return false;
     *count = MIN(wanted, open);

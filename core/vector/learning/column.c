@@ -50,3 +50,12 @@ void SW_VARIANT(sw_values_standardise)(sw_scale scale, float *values, size_t cou
         values[i] = (float)MAX(value, -LARGEST);
     }
 }
+
+float SW_VARIANT(sw_values_dot)(const float *a, const float *b, size_t count)
+{
+    float sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (size_t i = 0; i < count; i++)
+        sum += a[i] * b[i];
+    return sum;
+}

@@ -27,3 +27,5 @@ SW_VECTOR_DECLARE(sw_scale, sw_values_scale, const float *values, size_t count);
 
 /* In place, and to at most 1e12 in size, so that no sum of them overflows. */
 SW_VECTOR_DECLARE(void, sw_values_standardise, sw_scale scale, float *values, size_t count);
+
+SW_VECTOR_DECLARE(float, sw_values_dot, const float *a, const float *b, size_t count);
