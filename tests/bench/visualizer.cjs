@@ -16,7 +16,9 @@ function installActions() {
 
   /** From `act` to the end of the frame that shows all that it asked the server for. */
   async function timed(act, done = () => $(".graph canvas")) {
-    await new Promise((resolve) => setTimeout(resolve, 50));
+    await new Promise((resolve) => setTimeout(resolve, 150));
+    await frame();
+    await new Promise((resolve) => setTimeout(resolve));
     const start = performance.now();
     await act();
     do await frame();

@@ -67,20 +67,20 @@ def size_of(graph):
 
 
 def time_figures(server, network, lists, repeats):
-    lists = {"one gene": next(iter(lists.values()))[:1], **lists}
+    lists = {"a list's first gene": next(iter(lists.values()))[:1], **lists}
     graphs = [graph_of(server, network, seeds) for seeds in lists.values()]
     ours = [{"actions": [["search", seeds]]} for seeds in lists.values()]
     times = browse(server, ours + [{"graph": graph} for graph in graphs], repeats)
     for (name, seeds), graph, [own], [peer] in zip(
         lists.items(), graphs, times, times[len(ours) :]
     ):
-        common.report(f"  {name}, {len(seeds):,} seeds", own, size_of(graph), peer)
+        common.report(f"  {name} ({len(seeds):,})", own, f"cose: {size_of(graph)}", peer)
 
 
 def time_controls(server, network, lists, repeats):
     *_, other, seeds = lists.values()
     actions = {
-        "zoom": ["click", "+"],
+        "zoom, first frame": ["click", "+"],
         "explain a gene": ["chooseRow"],
         "colour by z": ["set", "Colour by", "z"],
         "move the slider": ["set", "False discovery rate", 4],
