@@ -1,6 +1,6 @@
 /** A figure as plain data, which the canvas and the SVG both draw. */
 import type { Parameters, Role, Subnetwork } from "../api/replies";
-import { number, percent } from "../format";
+import { number, percent, shorten } from "../format";
 import type { Places } from "../layout/arrange";
 import { type Box, bounds, hull, type Point } from "../layout/plane";
 import {
@@ -151,7 +151,7 @@ export function compose(graph: Subnetwork, places: Places, paint: Paint): Scene 
   if (sizes) keys.push({ label: sizes.name, span: sizes, size: true });
   if (paint.highlight)
     keys.push({
-      label: `${paint.highlight.label} (${ringed.size} drawn)`,
+      label: `${shorten(paint.highlight.label, 56)} (${ringed.size} drawn)`,
       glyph: { ...GLYPHS.hit, ...RINGED, fill: "#ffffff" },
     });
   return { marks: [...marks.values()], lines, keys, ...islandsOf(places) };
