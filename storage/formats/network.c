@@ -21,6 +21,14 @@ void sw_network_free(sw_network *network)
     g_free(network);
 }
 
+/* 1.04E+04, or 10.370 where a point groups the digits. */
+static bool is_formatted_number(const char *name)
+{
+    const char *point = strrchr(name, '.');
+    return point && g_ascii_isdigit(*name) && sw_cell_is_quantity(name) &&
+           (strstr(point, "E+") || strlen(point) == 4);
+}
+
 /* Three kinds of name are likely to be slips, and cannot be mended. */
 static void warn_of_damaged_names(sw_reading *r, const sw_names *names)
 {
@@ -31,7 +39,7 @@ static void warn_of_damaged_names(sw_reading *r, const sw_names *names)
         g_auto(GStrv) symbols = NULL;
         if (sw_name_undate(name, &symbols) && *symbols && strpbrk(name, "-/") && dates++ == 0)
             date = name;
-        if (strstr(name, "E+") && sw_cell_could_be_number(name) && numbers++ == 0)
+        if (is_formatted_number(name) && numbers++ == 0)
             rounded = name;
         if (sw_names_has_twin(names, node) && twins++ == 0)
             twin = name;
@@ -41,9 +49,10 @@ static void warn_of_damaged_names(sw_reading *r, const sw_names *names)
                         "Names that a spreadsheet seems to have made into dates: %zu, such as %s.",
                         dates, date);
     if (rounded)
-        sw_reading_warn(
-            r, "Names that a spreadsheet seems to have rounded as numbers: %zu, such as %.60s.",
-            numbers, rounded);
+        sw_reading_warn(r,
+                        "Names that a spreadsheet seems to have rounded or formatted as numbers: "
+                        "%zu, such as %.60s.",
+                        numbers, rounded);
     if (twin)
         sw_reading_warn(r,
                         "%zu nodes, such as %.60s, differ from another only in letter case, and "

@@ -1,6 +1,7 @@
 #include "storage/names/catalog.h"
 
 #include "core/alloc.h"
+#include "storage/names/spelling.h"
 #include "storage/text/cell.h"
 
 #include <stdlib.h>
@@ -11,7 +12,7 @@ sw_catalog *sw_catalog_new(void)
     sw_catalog *catalog = g_new(sw_catalog, 1);
     catalog->genes = g_array_new(false, false, sizeof(sw_gene));
     catalog->aliases = g_array_new(false, false, sizeof(sw_alias));
-    catalog->gene_of_id = g_hash_table_new(g_str_hash, g_str_equal);
+    catalog->gene_of_id = g_hash_table_new(sw_name_hash, g_str_equal);
     catalog->text = g_string_chunk_new(1 << 16);
     return catalog;
 }

@@ -54,7 +54,7 @@ static void settle_names(sw_catalog *catalog)
     typedef struct {
         unsigned standing, holders;
     } right;
-    g_autoptr(GHashTable) rights = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    g_autoptr(GHashTable) rights = g_hash_table_new_full(sw_name_hash, g_str_equal, NULL, g_free);
     for (uint32_t i = 0; i < catalog->genes->len; i++) {
         const sw_gene *gene = sw_catalog_gene(catalog, i);
         if (!gene->name)

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <xxhash.h>
 
 #define DIGITS "0123456789"
 
@@ -48,6 +49,20 @@ bool sw_name_fold(const char *text, sw_name_buffer folded)
         return true;
     }
     return false;
+}
+
+guint sw_name_hash(const void *text)
+{
+    return (guint)XXH3_64bits(text, strlen(text));
+}
+
+guint sw_name_hash_in_any_case(const void *text)
+{
+    sw_name_buffer lower;
+    size_t length = 0;
+    for (const char *at = text; *at && length < sizeof lower; at++)
+        lower[length++] = sw_name_lower(*at);
+    return (guint)XXH3_64bits(lower, length);
 }
 
 /* P04637 or A0A024R4E5, in the first `length` bytes. */

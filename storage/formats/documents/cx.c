@@ -2,6 +2,8 @@
  * a tree of the whole file would take many times its size. */
 #include "storage/formats/documents/document.h"
 
+#include "storage/names/spelling.h"
+
 #include <string.h>
 
 enum { MAX_ELEMENT_BYTES = 16 << 20 };
@@ -241,7 +243,7 @@ static bool read_aspects(parser *p, GError **error)
 bool sw_cx_read(sw_document *document, const char *text, size_t length, GError **error)
 {
     json_auto_t *full_names = json_object();
-    g_autoptr(GHashTable) edge_of_id = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) edge_of_id = g_hash_table_new(sw_name_hash, g_str_equal);
     g_autoptr(GPtrArray) weights = g_ptr_array_new();
     parser p = {document, text, text, text + length, false, full_names, edge_of_id, weights};
     if (!read_aspects(&p, error))

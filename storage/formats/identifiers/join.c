@@ -23,14 +23,6 @@ typedef struct {
     uint32_t *holder; /* by record: the gene that joined it first, if possible one with edges */
 } join;
 
-static guint hash_in_any_case(const void *text)
-{
-    guint hash = 5381;
-    for (const unsigned char *at = text; *at; at++)
-        hash = 33 * hash + (*at | 0x20u);
-    return hash;
-}
-
 static gboolean equal_in_any_case(const void *a, const void *b)
 {
     return strcasecmp(a, b) == 0;
@@ -204,7 +196,7 @@ static void describe(join *j, uint32_t index, uint32_t record_index)
  * histone do to its accession. */
 static void place_by_shared_id(join *j)
 {
-    g_autoptr(GHashTable) ids = g_hash_table_new(hash_in_any_case, equal_in_any_case);
+    g_autoptr(GHashTable) ids = g_hash_table_new(sw_name_hash_in_any_case, equal_in_any_case);
     for (uint32_t gene = 0; gene < j->gene_count; gene++)
         if (has_edges(j, gene) && j->record_of[gene] == NONE)
             enter(ids, sw_catalog_gene(j->catalog, gene)->id, gene);
@@ -286,10 +278,10 @@ bool sw_id_table_join(const sw_id_table *table, sw_catalog *catalog, size_t *nod
         return false;
     memset(record_of, 0xFF, gene_count * sizeof *record_of);
     memset(holder, 0xFF, record_count * sizeof *holder);
-    g_autoptr(GHashTable) stable = g_hash_table_new(hash_in_any_case, equal_in_any_case);
-    g_autoptr(GHashTable) symbols = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) any_case = g_hash_table_new(hash_in_any_case, equal_in_any_case);
-    g_autoptr(GHashTable) previous = g_hash_table_new(hash_in_any_case, equal_in_any_case);
+    g_autoptr(GHashTable) stable = g_hash_table_new(sw_name_hash_in_any_case, equal_in_any_case);
+    g_autoptr(GHashTable) symbols = g_hash_table_new(sw_name_hash, g_str_equal);
+    g_autoptr(GHashTable) any_case = g_hash_table_new(sw_name_hash_in_any_case, equal_in_any_case);
+    g_autoptr(GHashTable) previous = g_hash_table_new(sw_name_hash_in_any_case, equal_in_any_case);
     join j = {table,    catalog,  table->records, gene_count, stable, symbols,
               any_case, previous, record_of,      way_of,     holder};
     index_records(&j);

@@ -2,6 +2,7 @@
 #include "storage/formats/layouts/layout.h"
 
 #include "storage/formats/layouts/mixture.h"
+#include "storage/names/spelling.h"
 
 #include <string.h>
 
@@ -72,7 +73,7 @@ static bool finish(sw_reading *r, G_GNUC_UNUSED const sw_plan *plan, G_GNUC_UNUS
 {
     sw_mixture_note(r);
     sw_catalog *catalog = r->catalog;
-    g_autoptr(GHashTable) holders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) holders = g_hash_table_new_full(sw_name_hash, g_str_equal, g_free, NULL);
     for (uint32_t i = 0; i < catalog->genes->len; i++) {
         char *symbol = symbol_of(sw_catalog_gene(catalog, i));
         guint count = GPOINTER_TO_UINT(g_hash_table_lookup(holders, symbol));

@@ -74,7 +74,8 @@ bool sw_gmt_read(const sw_names *names, sw_source *source, sw_gmt_visit visit, v
     g_autoptr(GTree) taken = g_tree_new_full(by_text, NULL, g_free, NULL);
     while (sw_table_next(&table)) {
         const sw_row *row = &table.row;
-        if (row->comment)
+        /* A spreadsheet pads a title to the width of the longest set. */
+        if (row->comment || (row->count == 1 && row->written > 3 && g_tree_nnodes(taken) == 0))
             continue;
         if (row->written < 2 || !*row->field[0])
             return sw_source_fail(source, row->line, error, SW_ERROR_INPUT,

@@ -224,8 +224,9 @@ def test_ids_that_were_saved_as_numbers(build, tmp_path, spell):
     assert set(scores(index, ["TP53"])) == {"7157", "4193", "100000", "1.5"}
 
 
-def test_a_rounded_id_is_not_taken_for_another(build):
-    index = build("1.04E+04\t10400\n")
+@pytest.mark.parametrize("name", ["1.04E+04", "10.400"])
+def test_a_doubtful_id_is_not_taken_for_another(build, name):
+    index = build(f"{name}\t10400\n")
     assert report(index)["nodes"] == 2 and "rounded" in report(index)["warnings"][0]
 
 

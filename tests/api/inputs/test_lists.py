@@ -322,6 +322,7 @@ def test_any_separators_give_the_same_names(server, parts):
     [
         "one\tfirst\tA\tB\tA\tZ\ntwo\t\tc\n",
         "\ufeff# sets\r\none\tfirst\tA\tB,1.0\tZ\t\r\n\r\ntwo\tsecond\tC\t\t\t\r\n",
+        'My sets,,,,\none,first,A,B,Z\ntwo,second,C,,\n',
         'one,"first, of two",A,B,Z\ntwo,second,C,,\n',
         "one\tA\tB\tZ\none\tC\n",
     ],
