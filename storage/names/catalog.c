@@ -31,9 +31,11 @@ void sw_catalog_free(sw_catalog *catalog)
 uint32_t sw_catalog_find(const sw_catalog *catalog, const char *id)
 {
     sw_cell_digits digits;
-    id = sw_cell_plain_id(id, digits);
+    void *found = g_hash_table_lookup(catalog->gene_of_id, id);
+    if (!found && sw_cell_plain_id(id, digits) != id)
+        found = g_hash_table_lookup(catalog->gene_of_id, digits);
     /* Values are one above the gene, so a miss wraps round to SW_NO_NODE. */
-    return GPOINTER_TO_UINT(g_hash_table_lookup(catalog->gene_of_id, id)) - 1;
+    return GPOINTER_TO_UINT(found) - 1;
 }
 
 static bool has_control_character(const char *text)

@@ -113,9 +113,9 @@ static bool repeats_header(const sw_plan *plan, const sw_row *row)
 static bool is_total(const sw_row *row)
 {
     const char *label = row->field[0];
-    /* Few names pass the first test, which spares the others the second. */
-    bool total = (g_ascii_islower(label[*label != '\0']) || g_str_equal(label, "TOTAL")) &&
-                 sw_cell_is(label, "total|totals|subtotal|grandtotal");
+    /* Few names begin so, which spares most rows the slower test. */
+    bool total = (strncasecmp(label, "to", 2) == 0 || strncasecmp(label, "gra", 3) == 0) &&
+                 sw_cell_is(label, "total|totals|grandtotal");
     for (size_t i = 1; total && i < row->count; i++)
         total = sw_cell_is_quantity(row->field[i]) || sw_cell_is_missing(row->field[i]);
     return total;

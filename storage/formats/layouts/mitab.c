@@ -114,10 +114,11 @@ static uint32_t read_gene(sw_reading *r, const char *id, const int *column, cons
 
 static bool is_genetic(const char *type)
 {
-    static const char *const signs[] = {"MI:0208",  "genetic", "synthetic", "phenotyp",
+    static const char *const signs[] = {"mi:0208",  "genetic", "synthetic", "phenotyp",
                                         "suppress", "dosage",  "epistas"};
+    g_autofree char *lower = g_ascii_strdown(type, -1);
     for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
-        if (strcasestr(type, signs[i]))
+        if (strstr(lower, signs[i]))
             return true;
     return false;
 }
