@@ -161,8 +161,9 @@ static bool is_whole_real(const char *text, double *value)
 {
     const char *mark = text + strspn(text, DIGITS), *exponent = strchr(text, 'E');
     size_t decimals = *mark == '.' ? strspn(mark + 1, DIGITS) : 0;
-    return (decimals > 0 || strncasecmp(mark, "e+", 2) == 0) && (*text != '0' || mark == text + 1) &&
-           sw_cell_number(text, false, value) && *value < 1e15 && *value == floor(*value) &&
+    return (decimals > 0 || strncasecmp(mark, "e+", 2) == 0) &&
+           (*text != '0' || mark == text + 1) && sw_cell_number(text, false, value) &&
+           *value < 1e15 && *value == floor(*value) &&
            (!exponent || g_ascii_strtoull(exponent + 1, NULL, 10) <= decimals);
 }
 

@@ -55,7 +55,10 @@ void sw_table_values_warn(const sw_table_values *values, sw_list *list)
         const struct sw_column_state *state = &values->states[c];
         const char *name = values->columns->pdata[c];
         bool lacking = state->numbers > 0 ? state->texts > 0 : promises_numbers(name, state);
-        if (!lacking || state->of_names || sw_heading_is_label(name) || ++count > MAX_WARNINGS)
+        /* MaxQuant has many columns of lists, such as "1;1;2", which nobody takes for values. */
+        bool of_labels = state->of_names || sw_heading_is_label(name) ||
+                         (strchr(state->example, ';') && !promises_numbers(name, state));
+        if (!lacking || of_labels || ++count > MAX_WARNINGS)
             continue;
         if (state->texts == 0)
             sw_list_warn(list,

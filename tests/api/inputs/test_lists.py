@@ -228,8 +228,12 @@ def test_a_column_with_few_numbers(server, lacking, corner):
     ],
 )
 def test_a_column_without_values_is_explained(server, cells, said):
-    rows = [f"{gene},1,{cell}\n" for gene, cell in zip(GENES, cells)]
-    reply = server.call("net", "parse", seeds="gene,logFC,padj\n" + "".join(rows), where="logFC>0")
+    rows = [
+        f"{gene},1,{cell},{'1' if gene == 'ATM' else '1;2'}\n" for gene, cell in zip(GENES, cells)
+    ]
+    reply = server.call(
+        "net", "parse", seeds="gene,logFC,padj,n\n" + "".join(rows), where="logFC>0"
+    )
     assert list(reply["values"]) == ["logFC"]
     assert [f"padj gives no values: {said}" in text for text in reply["warnings"]] == [True]
 
@@ -322,7 +326,7 @@ def test_any_separators_give_the_same_names(server, parts):
     [
         "one\tfirst\tA\tB\tA\tZ\ntwo\t\tc\n",
         "\ufeff# sets\r\none\tfirst\tA\tB,1.0\tZ\t\r\n\r\ntwo\tsecond\tC\t\t\t\r\n",
-        'My sets,,,,\none,first,A,B,Z\ntwo,second,C,,\n',
+        "My sets,,,,\none,first,A,B,Z\ntwo,second,C,,\n",
         'one,"first, of two",A,B,Z\ntwo,second,C,,\n',
         "one\tA\tB\tZ\none\tC\n",
     ],
