@@ -6,6 +6,7 @@ import contextlib
 import functools
 import itertools
 import json
+import os
 import re
 import statistics
 import subprocess
@@ -38,22 +39,25 @@ def parser(description):
     return options
 
 
-def warm(path):
-    """Brings a file into the page cache."""
-    with open(path, "rb", buffering=0) as file:
-        while file.read(1 << 20):
-            pass
+def evict(index):
+    with open(index, "rb") as file:
+        os.fsync(file.fileno())
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+
+def warm(index):
+    """Leaves an index in the page cache as a server does soon after its start."""
+    evict(index)
+    harness.run("verify", index)
 
 
 @contextlib.contextmanager
 def index_of(options, *flags):
     """The Path of the given index, or of a temporary one built with `flags`."""
-    if options.index:
-        warm(options.index)
-        yield options.index
-        return
     with tempfile.TemporaryDirectory(prefix="seedwalk-") as folder:
-        yield harness.build(options.network, Path(folder) / "bench.swx", *flags)
+        index = options.index or harness.build(options.network, Path(folder) / "bench.swx", *flags)
+        warm(index)
+        yield index
 
 
 class Lists:
@@ -99,6 +103,27 @@ def request_seconds(client, network, requests, analysis="query"):
         assert response.status == 200, response.text
 
     return median_seconds(send, (json.dumps(fields).encode() for fields in requests))
+
+
+def command_seconds(index, requests, analysis="query", cold=False):
+    """The median time of `seedwalk ANALYSIS`, from start to exit, for each dict of fields."""
+    times = []
+    for fields in requests:
+        with tempfile.TemporaryDirectory(prefix="seedwalk-") as folder:
+            flags = dict(fields)
+            for name, value in fields.items():
+                if isinstance(value, list):
+                    flags[name] = Path(folder) / f"{name}.txt"
+                    flags[name].write_text("\n".join(value))
+            command = [harness.SEEDWALK, analysis, index, *harness.as_flags(flags)]
+            if cold:
+                evict(index)
+            start = time.perf_counter()
+            subprocess.run(
+                command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+            )
+            times.append(time.perf_counter() - start)
+    return statistics.median(times)
 
 
 def pagerank_seconds(network, size=50, repeats=30, restart=0.5):

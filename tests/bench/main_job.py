@@ -1,8 +1,8 @@
 """The main job, building an index and ranking over HTTP, beside igraph, SciPy and LAPACK."""
 
+import mmap
 import os
 import re
-import subprocess
 import tempfile
 import time
 from pathlib import Path
@@ -32,9 +32,11 @@ def inversion_seconds(network):
 
 
 def disk_seconds(path, size):
-    """Writing and syncing as many bytes, with nothing to compute."""
-    block, start = os.urandom(1 << 22), time.perf_counter()
-    with open(path, "wb", buffering=0) as file:
+    """Writing and syncing as many bytes, with nothing to compute and no page cache."""
+    block = mmap.mmap(-1, 1 << 22)
+    block.write(os.urandom(len(block)))
+    start = time.perf_counter()
+    with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_DIRECT), "wb", buffering=0) as file:
         for _ in range(size // len(block)):
             file.write(block)
         os.fsync(file.fileno())
@@ -49,13 +51,6 @@ def time_build(options, network, index):
     common.report("build", seconds, "dpotrf + dpotri", inversion_seconds(network))
     common.report("", seconds, "the disk alone", disk_seconds(index.with_name("disk"), size))
     print(f"the build allocated {peak_bytes / 1e6:.0f} MB; the index is {size / 1e6:.0f} MB")
-
-
-def cold_seconds(index, seeds):
-    """One command, with none of the index in the page cache."""
-    with open(index, "rb") as file:
-        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
-    return common.median_seconds(lambda genes: harness.run("query", index, *genes), [seeds])
 
 
 def real_lists(network, name):
@@ -97,22 +92,27 @@ def time_queries(network, index):
                 seconds = common.request_seconds(server, index.stem, requests)
                 common.report(task, seconds, "igraph PageRank", walk)
         status = Path(f"/proc/{server.process.pid}/status").read_text()
-    command = common.median_seconds(
-        lambda seeds: subprocess.run(
-            [harness.SEEDWALK, "query", index, *seeds], check=True, stdout=subprocess.DEVNULL
-        ),
-        (lists.draw(50) for _ in range(30)),
-    )
-    common.report("50 seeds, the whole command", command, "igraph PageRank", walk)
-    common.report(
-        "the same, from a cold page cache",
-        cold_seconds(index, lists.draw(50)),
-        "igraph PageRank",
-        walk,
-    )
     allocated = int(re.search(r"RssAnon:\s*(\d+)", status)[1]) / 1000
     print(f"the server allocated {allocated:.0f} MB; its first answer came after", end=" ")
     print(common.duration(first))
+
+
+def time_commands(network, index):
+    lists, walk = common.Lists(network), common.pagerank_seconds(network)
+
+    def ours(task, repeats, cold=False):
+        requests = [{"seeds": lists.draw(50)} for _ in range(repeats)]
+        common.report(
+            task, common.command_seconds(index, requests, cold=cold), "igraph PageRank", walk
+        )
+
+    common.warm(index)
+    ours("the whole command, on a served index", 60)
+    ours("the same, from a cold page cache", 9, cold=True)
+    with open(index, "rb", buffering=0) as file:
+        while file.read(1 << 20):
+            pass
+    ours("the same, cached in small pages", 60)
 
 
 def main():
@@ -124,6 +124,7 @@ def main():
             time_build(options, network, index)
         common.warm(index)
         time_queries(network, index)
+        time_commands(network, index)
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ def main():
         options, *common.KERNELS
     ) as index, tempfile.TemporaryDirectory() as folder:
         sparse = harness.build(options.network, Path(folder) / "sparse.swx", "--sparse")
-        common.warm(index)
+        common.warm(sparse)
         with harness.Server(index, sparse) as server:
 
             def ours(repeats=100, name=index.stem, fresh=dict, **fields):

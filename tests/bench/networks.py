@@ -1,7 +1,10 @@
-"""Builds and queries on networks that nothing was tuned to, beside igraph."""
+"""Builds and analyses on networks that nothing was tuned to, beside igraph."""
 
 import argparse
+import functools
 import random
+import statistics
+
 import tempfile
 from pathlib import Path
 
@@ -14,13 +17,15 @@ import scipy.sparse.linalg
 
 FILES = {
     "yeast": "yeast/string_v12_physical_700.tsv.gz",
+    "yeast-genetic": "yeast/genetic_costanzo2010.tsv.gz",
+    "yeast-coexpression": "yeast/coexpression_gasch_top100k.tsv.gz",
     "biogrid-3": "human/biogrid_3.4.126_physical_symbols.tsv.gz",
     "biogrid-4": "human/biogrid_4.4.232_all_symbols.tsv.gz",
     "bionev": "human/string_bionev_ensp.tsv.gz",
     "string": harness.STRING,
 }
 GENERATED = {"dense": (20000, 300), "large": (160000, 10)}  # nodes, and edges for each
-CASES = {name: (name, []) for name in [*FILES, *GENERATED] if name != "string"}
+CASES = {name: (name, []) for name in [*FILES, *GENERATED]}
 CASES.update({f"restart-{r}": ("string", [f"--restart={r}"]) for r in (0.05, 0.9)})
 
 
@@ -57,25 +62,62 @@ def z_error(server, network, seeds, restart):
     return max(errors)
 
 
+def gene_sets(network, path):
+    """Reactome where the network has its symbols, and else as many random sets."""
+    if "TP53" in network.place:
+        return harness.DATA / "human/ReactomePathways.gmt.gz"
+    lists = common.Lists(network, 3)
+    sets = ["\t".join([f"set{i}", "", *lists.draw(10 + i % 80)]) for i in range(2500)]
+    path.write_text("\n".join(sets))
+    return path
+
+
+def jobs(lists):
+    """Title, analysis, seeds, a function for further fields, and the fewest PageRank calls that
+    would give the job's scores."""
+    half = len(lists.network.names) // 2
+    for size in (1, 50, 500, 5000):
+        if size < half:
+            yield f"{size} seeds", "query", size, dict, 1
+    yield "every row", "query", 50, lambda: {"limit": 10**9}, 1
+    if half < 50000:  # beyond, the index is sparse and a background is a solve for each member
+        yield "a new background", "query", 50, lambda: {"background": lists.draw(half)}, 1
+    for size in (50, 500):
+        yield f"subnetwork, {size}", "subnetwork", size, dict, 1
+        yield f"explain, {size}", "explain", size, lambda: {"node": lists.draw(1)[0]}, 1
+        yield f"enrich, {size}", "enrich", size, dict, 1
+        yield f"compare, {size}", "compare", size, lambda: {"other": lists.draw(size)}, 2
+        yield f"validate, {size}", "validate", size, dict, min(size, 100)
+
+
+def time_jobs(title, timer, lists, walk):
+    """Each job runs for about half a second, and at least three times."""
+    for job, analysis, size, more, calls in jobs(lists):
+        times = []
+        while len(times) < 3 or (sum(times) < 0.5 and len(times) < 60):
+            times.append(timer([{"seeds": lists.draw(size), **more()}], analysis))
+        peer = f"igraph PageRank x {calls}"
+        common.report(f"  {title}: {job}", statistics.median(times), peer, calls * walk)
+
+
 def time_case(title, path, flags, index):
-    seconds, peak_bytes = common.measure("build", path, "-o", index, *flags)
     network = reference.Network.read(path)
-    lists = common.Lists(network)
+    lists, library = common.Lists(network), gene_sets(network, index.with_name("sets.gmt"))
+    seconds, peak_bytes = common.measure("build", path, "-o", index, "--gene-sets", library, *flags)
     print(
         f"{title}: {len(network.names):,} nodes, {network.adjacency.nnz // 2:,} edges; built in "
         f"{common.duration(seconds)} with {peak_bytes / 1e6:.0f} MB; "
         f"{index.stat().st_size / 1e6:.0f} MB on disk"
     )
     common.warm(index)
-    with harness.Server(index) as server:
+    with harness.Server(index, "--idle-seconds=3600", "--max-work-seconds=600") as server:
         restart = server.call("net", seeds=lists.draw(5))["parameters"]["restart"]
         walk = common.pagerank_seconds(network, repeats=7, restart=restart)
-        for size in (1, 50, 500, 5000):
-            if size < len(network.names) / 2:
-                requests = [{"seeds": lists.draw(size)} for _ in range(60 if size < 500 else 15)]
-                seconds = common.request_seconds(server, "net", requests)
-                common.report(f"  {size} seeds", seconds, "igraph PageRank", walk)
+        time_jobs("HTTP", functools.partial(common.request_seconds, server, "net"), lists, walk)
         print(f"  z is within {z_error(server, network, lists.draw(50), restart):.0e} of SciPy's")
+    time_jobs("command", functools.partial(common.command_seconds, index), lists, walk)
+    seconds = common.command_seconds(index, ({"seeds": lists.draw(50)} for _ in "abc"), cold=True)
+    common.report("  command: 50 seeds, cold page cache", seconds, "igraph PageRank x 1", walk)
 
 
 def main():
