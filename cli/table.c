@@ -4,6 +4,13 @@
 
 #include <math.h>
 
+enum { SHORT_BYTES = 16 };
+
+typedef struct {
+    const char *text;
+    int width;
+} cell;
+
 typedef struct {
     bool numeric;
     int width;
@@ -16,73 +23,85 @@ static bool holds_names(const char *heading)
     return g_strv_contains(headings, heading);
 }
 
-static bool is_number(const char *cell)
+static bool read_number(const char *text, double *value)
 {
     char *end;
-    g_ascii_strtod(cell, &end);
-    return *end == '\0' || g_str_equal(cell, "NA");
+    *value = g_ascii_strtod(text, &end);
+    return *end == '\0' || g_str_equal(text, "NA");
 }
 
-static void shorten(char **cell)
+static const char *shorten(double value, GStringChunk *texts)
 {
-    if (!strpbrk(*cell, ".e"))
-        return;
-    double value = g_ascii_strtod(*cell, NULL), size = fabs(value);
-    g_free(*cell);
-    *cell = g_strdup_printf(size >= 99.95                ? "%.0f"
-                            : size >= 0.001 || size == 0 ? "%#.3g"
-                                                         : "%.2e",
-                            value);
+    char text[SHORT_BYTES];
+    double size = fabs(value);
+    g_snprintf(text, sizeof text,
+               size >= 1e12                 ? "%.2e"
+               : size >= 99.95              ? "%.0f"
+               : size >= 0.001 || size == 0 ? "%#.3g"
+                                            : "%.2e",
+               value);
+    return g_string_chunk_insert(texts, text);
 }
 
-static int width_of(const char *cell)
+static int width_of(const char *text)
 {
     int width = 0;
-    for (const char *c = cell; *c; c = g_utf8_next_char(c)) {
-        gunichar character = g_utf8_get_char(c);
-        width += g_unichar_iszerowidth(character) ? 0 : g_unichar_iswide(character) ? 2 : 1;
+    for (const char *c = text; *c; c = g_utf8_next_char(c)) {
+        gunichar wide = *c & 0x80 ? g_utf8_get_char(c) : 0;
+        width += !wide ? 1 : g_unichar_iszerowidth(wide) ? 0 : g_unichar_iswide(wide) ? 2 : 1;
     }
     return width;
 }
 
-/* Rewrites the numbers of column `c`. Every row has at least c + 1 cells. */
-static column fit_column(char ***rows, guint row_count, guint c)
+/* Shortens the numbers of the column that starts at `top`, and measures its cells. */
+static column fit_column(cell *top, size_t row_count, size_t stride, GStringChunk *texts)
 {
-    column fit = {.numeric = !holds_names(rows[0][c])};
-    for (guint r = 1; r < row_count; r++)
-        fit.numeric = fit.numeric && is_number(rows[r][c]);
-    for (guint r = 0; r < row_count; r++) {
-        if (fit.numeric && r > 0)
-            shorten(&rows[r][c]);
-        fit.width = MAX(fit.width, width_of(rows[r][c]));
+    column fit = {.numeric = !holds_names(top->text)};
+    g_autofree double *values = g_new(double, row_count);
+    for (size_t r = 1; fit.numeric && r < row_count; r++)
+        fit.numeric = read_number(top[r * stride].text, &values[r]);
+    for (size_t r = 0; r < row_count; r++) {
+        cell *c = &top[r * stride];
+        if (fit.numeric && r > 0 && strpbrk(c->text, ".e"))
+            c->text = shorten(values[r], texts);
+        c->width = width_of(c->text);
+        fit.width = MAX(fit.width, c->width);
     }
     return fit;
+}
+
+static void pad(GString *text, int count)
+{
+    g_string_set_size(text, text->len + (size_t)count);
+    memset(text->str + text->len - count, ' ', (size_t)count);
 }
 
 void sw_table_align(GString *text, const char *tsv, size_t length)
 {
     g_autofree char *printable = sw_command_printable(tsv, (gssize)length);
-    g_autoptr(GPtrArray) table = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
-    guint column_count = G_MAXUINT;
-    char *place;
-    for (char *line = strtok_r(printable, "\n", &place); line;
-         line = strtok_r(NULL, "\n", &place)) {
-        char **cells = g_strsplit(line, "\t", -1);
-        column_count = MIN(column_count, g_strv_length(cells));
-        g_ptr_array_add(table, cells);
+    g_autoptr(GArray) table = g_array_new(FALSE, FALSE, sizeof(cell));
+    size_t column_count = 0;
+    for (char *at = printable, *end; (end = strpbrk(at, "\t\n")); at = end + 1) {
+        g_array_append_vals(table, &(cell){at, 0}, 1);
+        column_count = !column_count && *end == '\n' ? table->len : column_count;
+        *end = '\0';
     }
-    if (table->len == 0)
+    if (column_count == 0)
         return;
-    char ***rows = (char ***)table->pdata;
+    cell *cells = (cell *)table->data;
+    g_autoptr(GStringChunk) texts = g_string_chunk_new(1 << 16);
     g_autofree column *columns = g_new(column, column_count);
-    for (guint c = 0; c < column_count; c++)
-        columns[c] = fit_column(rows, table->len, c);
+    for (size_t c = 0; c < column_count; c++)
+        columns[c] = fit_column(cells + c, table->len / column_count, column_count, texts);
 
-    for (guint r = 0; r < table->len; r++)
-        for (guint c = 0; c < column_count; c++) {
-            int gap = columns[c].width - width_of(rows[r][c]);
-            bool right = columns[c].numeric, last = c + 1 == column_count;
-            g_string_append_printf(text, "%*s%s%*s%s", right ? gap : 0, "", rows[r][c],
-                                   right || last ? 0 : gap, "", last ? "\n" : "  ");
-        }
+    for (size_t i = 0; i < table->len; i++) {
+        column fit = columns[i % column_count];
+        int gap = fit.width - cells[i].width;
+        pad(text, fit.numeric ? gap : 0);
+        g_string_append(text, cells[i].text);
+        if ((i + 1) % column_count == 0)
+            g_string_append_c(text, '\n');
+        else
+            pad(text, 2 + (fit.numeric ? 0 : gap));
+    }
 }
