@@ -59,11 +59,10 @@ static inline double sw_held_rounding(const sw_matrix *matrix)
     return matrix->source == SW_SOURCE_SOLVE || matrix->solved ? SW_HELD_ROUNDING : 0;
 }
 
-/* A variance up to this is within those two errors, and counts as 0. The first is a bound that is
- * seldom reached. */
+/* A variance up to this is within those two errors, and counts as 0. */
 static inline double sw_least_variance(double kernel_error, double held_error)
 {
-    double sd = MAX(kernel_error / 15, held_error);
+    double sd = MAX(kernel_error, held_error);
     return sd * sd;
 }
 

@@ -117,6 +117,14 @@ static bool read_test(sw_settings *s, sw_request *request, GError **error)
         return sw_fail(error, SW_ERROR_USAGE,
                        "null conditional is for the linear measures; for betweenness use null "
                        "paper, with draws for sd, z and p");
+    s->include = (sw_include)MAX(sw_request_choice(request, &sw_field_include), 0);
+    s->limit = (size_t)sw_request_number(request, &sw_field_limit);
+    return true;
+}
+
+static bool read_ranking(sw_settings *s, sw_request *request, GError **error)
+{
+    bool linear = s->matrix.measure;
     if (linear && s->test.null != SW_NULL_NONE && !s->test.draws && !s->matrix.stored)
         return fail_not_indexed(s, "exact statistics need",
                                 "set draws, use null none for scores alone", error);
@@ -124,8 +132,6 @@ static bool read_test(sw_settings *s, sw_request *request, GError **error)
     bool has_p = s->test.null != SW_NULL_NONE && (linear || s->test.draws);
     settle_choice(request, &sw_field_sort, has_p ? SW_SORT_P : SW_SORT_SCORE);
     s->sort = (sw_sort)sw_request_choice(request, &sw_field_sort);
-    s->include = (sw_include)MAX(sw_request_choice(request, &sw_field_include), 0);
-    s->limit = (size_t)sw_request_number(request, &sw_field_limit);
     return has_p || s->sort == SW_SORT_SCORE ||
            sw_fail(error, SW_ERROR_USAGE, "sort %s needs a test; sort by score, or %s",
                    sw_field_sort.choices[s->sort],
@@ -144,7 +150,8 @@ static void warn_if_idle(sw_settings *s, const sw_request *request, const sw_fie
                         g_strdup_printf("%s has no effect unless %s", field->name, unless));
 }
 
-sw_settings *sw_settings_read(const sw_context *context, sw_request *request, GError **error)
+sw_settings *sw_settings_read(const sw_context *context, sw_request *request, bool ranks_nodes,
+                              GError **error)
 {
     g_autoptr(sw_settings) s = g_new0(sw_settings, 1);
     s->index = context->index;
@@ -154,7 +161,8 @@ sw_settings *sw_settings_read(const sw_context *context, sw_request *request, GE
     s->model.binning = (sw_binning)sw_request_choice(request, &sw_field_bins);
     s->model.min_bin_size = (uint32_t)sw_request_number(request, &sw_field_min_bin_size);
     if (!read_kernel(s, request, error) || !read_source(s, request, error) ||
-        !read_test(s, request, error) || !sw_population_read(s, request, error))
+        !read_test(s, request, error) || (ranks_nodes && !read_ranking(s, request, error)) ||
+        !sw_population_read(s, request, error))
         return NULL;
     warn_if_idle(s, request, &sw_field_min_bin_size, s->model.binning == SW_BINS_FIXED_DEGREE,
                  "bins is fixed_degree");

@@ -22,9 +22,11 @@ typedef struct {
     GPtrArray *warnings; /* strings */
 } sw_settings;
 
-/* Reads SW_SETTINGS_FIELDS and `limit`, and settles their parameters. A request that the index
- * cannot serve fails with SW_ERROR_INPUT, and says what to change or rebuild. */
-sw_settings *sw_settings_read(const sw_context *context, sw_request *request, GError **error);
+/* Reads SW_SETTINGS_FIELDS and `limit`, and settles their parameters; without `ranks_nodes`, all
+ * but `sort`. A request that the index cannot serve fails with SW_ERROR_INPUT, and says what to
+ * change or rebuild. */
+sw_settings *sw_settings_read(const sw_context *context, sw_request *request, bool ranks_nodes,
+                              GError **error);
 
 void sw_settings_free(sw_settings *settings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sw_settings, sw_settings_free)

@@ -65,6 +65,21 @@ def test_a_seed_with_faint_edges_hides_no_z(build, flag):
     np.testing.assert_allclose(found["z"][others], ((kernel @ y - mean) / sd)[others], atol=1e-3)
 
 
+@pytest.mark.parametrize("flag", INDEXES)
+@pytest.mark.parametrize("measure", ["rwr", "propagation"])
+def test_z_far_from_the_background_is_right_or_null(build, flag, measure):
+    seeds, background = ["n1", "n4"], [f"n{i}" for i in range(8)]
+    network = reference.Network.from_edges(PATH)
+    index = build(reference.edge_text(PATH), flag)
+    fields = {"background": ",".join(background), "measure": measure, **EVERY_ROW}
+    found = reference.columns(harness.query(index, seeds, **fields), network)["z"]
+    kernel, y = network.kernel(measure), network.vector(seeds)
+    mean, sd = reference.moments(kernel, y, network.bins(seeds, background=background), True)
+    given = ~np.isnan(found)
+    assert given.sum() > 12
+    np.testing.assert_allclose(found[given], (kernel @ y - mean)[given] / sd[given], atol=0.05)
+
+
 @pytest.mark.parametrize("weight", [1, 1e4, 1e30])
 def test_a_held_out_seed_leaves_nothing_behind(build, weight):
     index, seeds = build(reference.edge_text(PATH), "--method=direct"), ["n0", "n30", "n32"]

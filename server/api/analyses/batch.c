@@ -122,7 +122,7 @@ static bool check_size(const sw_settings *settings, size_t count, GError **error
 static sw_reply *run(const sw_context *context, sw_request *request, GError **error)
 {
     const sw_names *names = sw_index_names(context->index);
-    g_autoptr(sw_settings) settings = sw_settings_read(context, request, error);
+    g_autoptr(sw_settings) settings = sw_settings_read(context, request, true, error);
     g_autoptr(sw_named_lists) lists =
         settings ? sw_named_lists_read(names, request, &sets_field, error) : NULL;
     if (!lists || !check_size(settings, lists->lists->len, error))

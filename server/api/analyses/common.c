@@ -5,7 +5,7 @@
 
 bool sw_study_read(sw_study *study, const sw_context *context, sw_request *request, GError **error)
 {
-    study->settings = sw_settings_read(context, request, error);
+    study->settings = sw_settings_read(context, request, !study->sets_only, error);
     if (study->settings)
         study->list =
             sw_lists_read_field(sw_index_names(context->index), request, &sw_field_seeds, error);

@@ -12,6 +12,7 @@
 
 /* A request's settings, its seeds and their model, not yet tested. Declare it with g_auto. */
 typedef struct {
+    bool sets_only; /* set this before reading, if no node is to be tested or ranked */
     sw_settings *settings;
     sw_list *list;
     sw_ranking *ranking;

@@ -296,15 +296,13 @@ static json_t *summarise(const job *j)
                      "overlap_significant", overlapping, "universe", (int)j->universe);
 }
 
-static bool read_request(job *j, const sw_context *context, sw_request *request, int sort,
-                         GError **error)
+static bool read_request(job *j, const sw_context *context, sw_request *request, GError **error)
 {
-    /* The settings know only the query's orders. */
-    sw_request_settle(request, &sort_field, json_string("score"));
+    j->study.sets_only = true;
     if (!sw_study_read(&j->study, context, request, error) ||
         !sw_study_require_linear(&j->study, "enrich", true, error))
         return false;
-    sw_request_settle(request, &sort_field, json_string(sort_field.choices[sort]));
+
     sw_study_ignore(&j->study, request, &sw_field_candidates, "enrich");
     sw_study_ignore(&j->study, request, &sw_field_include, "enrich");
     sw_study_ignore(&j->study, request, &sw_field_draws, "enrich, which is exact");
@@ -330,7 +328,7 @@ static sw_reply *run(const sw_context *context, sw_request *request, GError **er
     g_auto(job) j = {.sent_nodes = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
                      .rows = g_array_new(FALSE, FALSE, sizeof(row))};
     int sort = sw_request_choice(request, &sort_field);
-    if (!read_request(&j, context, request, sort, error) || !score_nodes(j.study.ranking, error) ||
+    if (!read_request(&j, context, request, error) || !score_nodes(j.study.ranking, error) ||
         !add_stored(&j, request, error) || !add_sent(&j, error) || !correct(&j, error) ||
         !order_rows(&j, sort, error))
         return NULL;

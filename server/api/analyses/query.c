@@ -5,7 +5,7 @@
 
 static sw_reply *run(const sw_context *context, sw_request *request, GError **error)
 {
-    g_autoptr(sw_settings) settings = sw_settings_read(context, request, error);
+    g_autoptr(sw_settings) settings = sw_settings_read(context, request, true, error);
     if (!settings)
         return NULL;
     g_autoptr(sw_list) seeds =

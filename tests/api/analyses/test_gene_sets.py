@@ -71,6 +71,12 @@ def test_moments_of_stored_sets(demo_server, demo, pathways, measure):
         check_moments(first["results"], demo, kernel, seeds, pathways, measure, **model)
 
 
+def test_sets_need_no_indexed_kernel(demo_server, demo, pathways, repair):
+    rows = demo_server.call("demo", "enrich", seeds=repair, restart=0.7)["results"]
+    check_moments(rows, demo, demo.kernel("rwr", 0.7), repair, pathways)
+    assert any(row["z"] for row in rows)
+
+
 def test_libraries_on_a_sparse_index_with_several_kernels(build, tmp_path, demo, pathways, repair):
     sets = {"first": repair[:3] + ["MYC"], "second": ["TP53", "MDM2"]}
     extra = tmp_path / "extra.gmt"
