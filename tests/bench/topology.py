@@ -1,7 +1,7 @@
 """The scale-space measures on the yeast layers.
 
 nodes: every node measure at one alpha, against SciPy's recipe, which is extrapolated from a slice
-http:  a pair and a stored profile from the server, against a default query
+http:  a stored profile against a default query, and a pair against SciPy's expm_multiply
 grid:  the whole grid with 400,000 pairs"""
 
 import argparse
@@ -19,6 +19,8 @@ import harness
 import numpy as np
 import scale_space as ss
 import scipy.linalg
+import scipy.sparse.csgraph
+import scipy.sparse.linalg
 
 YEAST = harness.DATA / "yeast"
 FIRST = YEAST / "biogrid_physical_orf.tsv.gz"
@@ -112,6 +114,17 @@ def bench_nodes(folder, _, alpha=0.2, scale=12):
         )
 
 
+def scipy_pair_seconds(first, second, names, beta=0.2):
+    """Two columns at every alpha. The cost is linear in beta, and is extrapolated to the last."""
+    layers = [scipy.sparse.csr_matrix(ss.adjacency(edges, names)) for edges in (first, second)]
+    seconds = 0
+    for alpha in ss.ALPHAS:
+        step = -beta * scipy.sparse.csgraph.laplacian((1 - alpha) * layers[0] + alpha * layers[1])
+        step, sources = step.tocsr(), np.eye(len(names), 2)
+        seconds += timed(lambda: scipy.sparse.linalg.expm_multiply(step, sources))[1]
+    return seconds * ss.BETAS[-1] / beta
+
+
 def bench_http(folder, index):
     index = index or harness.build(FIRST, folder / "yeast.swx", "--topology", *LAYERS)
     first, second = read_layers()
@@ -125,8 +138,9 @@ def bench_http(folder, index):
         profile = median("topology", [{"nodes": [rng.choice(names)]} for _ in range(200)])
         common.report("a stored profile", profile, "a default query", query)
         times = [median("topology", [{"pairs": " ".join(rng.sample(names, 2))}]) for _ in range(9)]
-        median_time, longest = map(common.duration, [statistics.median(times), max(times)])
-        print(f"a pair at every alpha and beta: median {median_time}, longest {longest}")
+    peer = scipy_pair_seconds(first, second, names)
+    common.report("a pair at every alpha and beta", statistics.median(times), "expm_multiply", peer)
+    print(f"  the longest pair took {common.duration(max(times))}")
 
 
 def bench_grid(folder, _):
