@@ -20,7 +20,7 @@ struct sw_heat {
     const sw_system *system;
     sw_operator lazy; /* I - L / strongest */
     double strongest;
-    size_t count, panel_size;
+    size_t count, lanes, panel_size;
     scale *scales;
     sw_partial_sum *partial;
     double *arrays; /* of `lazy` */
@@ -69,13 +69,15 @@ static void fill_lazy(sw_heat *heat)
     heat->lazy = (sw_operator){graph, gain, keep, NULL};
 }
 
-sw_heat *sw_heat_new(const sw_system *system, const double *times, size_t count, GError **error)
+sw_heat *sw_heat_new(const sw_system *system, const double *times, size_t count, size_t lanes,
+                     GError **error)
 {
     size_t n = system->a.graph->node_count;
     g_autoptr(sw_heat) heat = g_new(sw_heat, 1);
     *heat = (sw_heat){.system = system,
                       .count = count,
-                      .panel_size = n * SW_LANES,
+                      .lanes = lanes,
+                      .panel_size = sw_stride(n * lanes),
                       .scales = g_new0(scale, count),
                       .partial = g_new(sw_partial_sum, count)};
     heat->arrays = sw_new(double, 2 * n, error);
@@ -121,8 +123,8 @@ static double least_entry(const call *c, size_t time)
     const double *sum = sum_of(c->heat, time);
     double least = 1;
     if (c->targets) {
-        for (size_t lane = 0; lane < SW_LANES; lane++)
-            least = MIN(least, sum[c->targets[lane] * SW_LANES + lane]);
+        for (size_t lane = 0; lane < c->heat->lanes; lane++)
+            least = MIN(least, sum[c->targets[lane] * c->heat->lanes + lane]);
         return least;
     }
 #pragma omp simd reduction(min : least)
@@ -161,7 +163,8 @@ static void weigh_poisson(const call *c, size_t time, size_t k, double *weight)
 static void make_terms(const call *c, bool chebyshev, size_t k)
 {
     sw_heat *heat = c->heat;
-    sw_sweep *sweep = SW_VECTOR(sw_sweep_doubles);
+    sw_sweep *sweep =
+        heat->lanes == SW_LANES ? SW_VECTOR(sw_sweep_doubles) : SW_VECTOR(sw_sweep_narrow);
     double *terms = heat->memory + 2 * heat->panel_size;
     for (size_t i = 0; i < SW_TERMS; i++, k++) {
         double *next = heat->memory + k % 2 * heat->panel_size;
@@ -169,8 +172,8 @@ static void make_terms(const call *c, bool chebyshev, size_t k)
         if (k < 2 || !chebyshev)
             memset(next, 0, heat->panel_size * sizeof *next);
         if (k == 0)
-            for (size_t lane = 0; lane < SW_LANES; lane++)
-                next[c->sources[lane] * SW_LANES + lane] = 1;
+            for (size_t lane = 0; lane < heat->lanes; lane++)
+                next[c->sources[lane] * heat->lanes + lane] = 1;
         else
             sweep(chebyshev ? &heat->system->a : &heat->lazy, chebyshev && k > 1 ? 2 : 1, last,
                   next);
@@ -206,7 +209,7 @@ static bool add_up(const call *c, bool chebyshev, GError **error)
 bool sw_heat_columns(sw_heat *heat, const uint32_t *sources, size_t first_row,
                      const uint32_t *targets, const sw_control *control, GError **error)
 {
-    size_t skipped = first_row * SW_LANES;
+    size_t skipped = first_row * heat->lanes;
     call c = {heat, sources, targets, skipped, heat->panel_size - skipped, control};
     for (size_t t = 0; t < heat->count; t++)
         heat->scales[t].open = true;

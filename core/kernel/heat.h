@@ -14,20 +14,22 @@
 /* One thread's scratch. */
 typedef struct sw_heat sw_heat;
 
-/* `system` is a heat kernel at time 1, and is borrowed. The times are positive. */
-sw_heat *sw_heat_new(const sw_system *system, const double *times, size_t count, GError **error);
+/* `system` is a heat kernel at time 1, and is borrowed. The times are positive. A panel has
+ * SW_LANES `lanes`, or SW_NARROW_LANES, which take under half as long and always start at row 0. */
+sw_heat *sw_heat_new(const sw_system *system, const double *times, size_t count, size_t lanes,
+                     GError **error);
 
 void sw_heat_free(sw_heat *heat);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sw_heat, sw_heat_free)
 
 double sw_heat_bytes(size_t node_count, size_t time_count);
 
-/* The estimated processor time of sw_heat_columns, by the longest of its times. */
+/* The estimated processor time of sw_heat_columns on SW_LANES, by its longest time. */
 double sw_heat_seconds(const sw_system *system, double time);
 
-/* Computes the columns of SW_LANES sources, which may repeat, from `first_row` down. The entries
- * that matter are each lane's row in `targets`, or all if that is NULL. The graph is connected. A
- * time's result does not depend on the other times. */
+/* Computes the columns of a source for each lane, which may repeat, from `first_row` down. The
+ * entries that matter are each lane's row in `targets`, or all if that is NULL. The graph is
+ * connected. A time's result does not depend on the other times. */
 bool sw_heat_columns(sw_heat *heat, const uint32_t *sources, size_t first_row,
                      const uint32_t *targets, const sw_control *control, GError **error);
 

@@ -17,7 +17,7 @@ static bool measure_panel(void *data, size_t panel, G_GNUC_UNUSED int worker, GE
     size_t first = panel * SW_LANES, lanes = MIN(SW_LANES, j->count - first);
     for (size_t lane = 0; lane < SW_LANES; lane++)
         sources[lane] = size - 1 - (uint32_t)(first + MIN(lane, lanes - 1));
-    g_autoptr(sw_heat) heat = sw_heat_new(j->component->system, &j->time, 1, error);
+    g_autoptr(sw_heat) heat = sw_heat_new(j->component->system, &j->time, 1, SW_LANES, error);
     if (!heat || !sw_heat_columns(heat, sources, 0, NULL, &(sw_control){.threads = 1}, error))
         return false;
     const double *entries = sw_heat_panel(heat, 0);

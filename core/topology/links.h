@@ -4,8 +4,7 @@
 #include "core/topology/grid.h"
 #include "core/topology/layers.h"
 
-/* This many pairs cost the same as one. */
-#define SW_LINKS_LIMIT (SW_LANES / 2)
+#define SW_LINKS_LIMIT ((size_t)8)
 
 /* Writes links[pair * cells + cell], after asking the control to admit the work. */
 bool sw_links_find(const sw_layers *layers, const sw_grid *grid, const sw_pair *pairs, size_t count,

@@ -39,6 +39,10 @@
     }
 
 /* NOLINTEND(bugprone-macro-parentheses) */
+typedef double narrow
+    __attribute__((vector_size(MIN(SW_VECTOR_BYTES, 8 * SW_NARROW_LANES)), aligned(8), may_alias));
+DEFINE_SWEEP(sw_sweep_narrow, double, narrow, 8 * SW_NARROW_LANES / sizeof(narrow),
+             a->graph->weight)
 DEFINE_SWEEP(sw_sweep_doubles, double, sw_doubles, SW_LANES / SW_DOUBLES, a->graph->weight)
 DEFINE_SWEEP(sw_sweep_floats, float, sw_floats, SW_LANES / SW_FLOATS, a->float_weight)
 

@@ -11,9 +11,13 @@ typedef struct {
     const float *float_weight; /* the graph's weights, if it has any, for sw_sweep_floats */
 } sw_operator;
 
-/* out = factor A x - out, on one column of doubles, a panel of doubles or a panel of floats. */
+#define SW_NARROW_LANES ((size_t)4)
+
+/* out = factor A x - out, on one column of doubles, a panel of SW_NARROW_LANES doubles, or a panel
+ * of doubles or of floats. */
 typedef void sw_sweep(const sw_operator *a, double factor, const void *x, void *out);
 SW_VECTOR_DECLARE(void, sw_sweep_column, const sw_operator *, double, const void *, void *);
+SW_VECTOR_DECLARE(void, sw_sweep_narrow, const sw_operator *, double, const void *, void *);
 SW_VECTOR_DECLARE(void, sw_sweep_doubles, const sw_operator *, double, const void *, void *);
 SW_VECTOR_DECLARE(void, sw_sweep_floats, const sw_operator *, double, const void *, void *);
 

@@ -92,7 +92,7 @@ static bool solve_panel(void *data, size_t panel, int worker, GError **error)
 {
     sw_kernels *k = data;
     if (!k->heat[worker] &&
-        !(k->heat[worker] = sw_heat_new(k->component->system, k->times, k->count, error)))
+        !(k->heat[worker] = sw_heat_new(k->component->system, k->times, k->count, SW_LANES, error)))
         return false;
     size_t first = panel * SW_LANES, lanes = MIN(SW_LANES, k->n - first), strip = first / SW_TILE;
     uint32_t sources[SW_LANES];
