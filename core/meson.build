@@ -7,7 +7,7 @@ core_needs = [glib, cholmod, dependency('openblas'), dependency('lapacke'), depe
 
 core_sources = files('alloc.c', 'cache.c', 'control.c', 'error.c', 'graph.c', 'sort.c',
   'vector/dispatch.c')
-core_sources += files('kernel/direct.c', 'kernel/measure.c', 'kernel/series.c', 'kernel/solver.c',
+core_sources += files('kernel/direct.c', 'kernel/gradients.c', 'kernel/measure.c', 'kernel/series.c', 'kernel/solver.c',
   'kernel/system.c')
 core_sources += files('rows/columns.c', 'rows/running.c', 'rows/select.c', 'rows/matrix.c')
 core_sources += files('null/draws.c', 'null/exact.c', 'null/model.c', 'null/moments.c', 'null/sampled.c',
@@ -30,14 +30,15 @@ core_sources += files('learning/classifier.c', 'learning/data.c', 'learning/fold
 # These are built once for each instruction set; vector/dispatch.h chooses at run time.
 vector_sources = files(
   'vector/brandes.c',
+  'vector/kernel/descent.c',
   'vector/learning/column.c',
   'vector/learning/embedding.c',
   'vector/learning/hidden.c',
   'vector/learning/screen.c',
   'vector/null.c',
   'vector/rows.c',
-  'vector/substitute.c',
-  'vector/sweep.c',
+  'vector/kernel/substitute.c',
+  'vector/kernel/sweep.c',
   'vector/tiles.c',
 )
 instruction_sets = {'baseline': []}

@@ -1,6 +1,7 @@
 /* SplitMix64: small, fast, and the same on every machine. Any state is a good seed. */
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
 
 typedef struct {
@@ -25,4 +26,15 @@ static inline double sw_random_unit(sw_random *random)
 static inline uint32_t sw_random_below(sw_random *random, uint32_t bound)
 {
     return (uint32_t)(sw_random_unit(random) * bound);
+}
+
+/* Moves a random `wanted` of the ids to the front, in random order. */
+static inline void sw_ids_shuffle(uint32_t *ids, size_t count, size_t wanted, sw_random *random)
+{
+    for (size_t i = 0; i < wanted && i < count; i++) {
+        size_t other = i + sw_random_below(random, (uint32_t)(count - i));
+        uint32_t id = ids[other];
+        ids[other] = ids[i];
+        ids[i] = id;
+    }
 }

@@ -6,7 +6,7 @@
 #include <math.h>
 
 /* Of one pair in a row that is at hand, and of fetching a cache line of a row. */
-static const double PAIR_SECONDS = 0.5e-9, LINE_SECONDS = 4e-9;
+static const double PAIR_SECONDS = 1e-9, LINE_SECONDS = 4e-9;
 
 enum { BLOCK_ENTRIES = 1 << 19, ROWS_AT_ONCE = 128, LINE_FLOATS = 16 };
 

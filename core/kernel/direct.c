@@ -1,7 +1,7 @@
 #include "core/kernel/direct.h"
 
 #include "core/alloc.h"
-#include "core/vector/substitute.h"
+#include "core/vector/kernel/substitute.h"
 
 #include <cblas.h>
 #include <lapacke.h>
@@ -25,7 +25,7 @@ struct sw_direct {
 };
 
 /* The processor time of one operation of LAPACK, and of one entry of the factor on one panel. */
-static const double FLOP_SECONDS = 2.2e-11, ENTRY_SECONDS = 0.7e-9;
+static const double FLOP_SECONDS = 5e-11, ENTRY_SECONDS = 1.6e-9;
 
 static bool fail(const sw_direct *d, GError **error)
 {
@@ -66,7 +66,7 @@ static void choose_split(sw_direct *d, size_t panel_count)
     d->seconds = INFINITY;
     for (size_t lead = 0; lead < n; lead++) {
         double t = (double)(n - lead), touched = MIN(t, 16 + 4 * sparse / (double)n);
-        double seconds = FLOP_SECONDS * (d->common.fl + 2 * t * t * t / 3) + 4e-9 * t * t +
+        double seconds = FLOP_SECONDS * (d->common.fl + 2 * t * t * t / 3) + 9e-9 * t * t +
                          ENTRY_SECONDS * (double)panel_count * (sparse + touched * t / 2);
         if (seconds < d->seconds) {
             d->seconds = seconds;

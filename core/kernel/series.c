@@ -1,6 +1,7 @@
 #include "core/kernel/series.h"
 
 #include "core/alloc.h"
+#include "core/kernel/gradients.h"
 
 #include <math.h>
 #include <string.h>
@@ -11,6 +12,7 @@ struct sw_series {
     bool single; /* float is accurate enough */
     size_t sweeps;
     double *coefficient; /* sweeps + 1 */
+    bool descends;       /* panels go by conjugate gradients */
 };
 
 /* c[k] = 2 decay^k / sqrt(1 - radius²), and half that for k = 0 */
@@ -64,12 +66,23 @@ double *sw_series_coefficients(const sw_system *system, size_t sweeps, GError **
 
 /* Clenshaw's recurrence, b[k] = c[k] y + 2 A b[k+1] - b[k+2], in two zeroed buffers. */
 typedef struct {
+    const sw_operator *a;
     sw_sweep *sweep;
+    sw_ball *ball; /* of a panel of floats, or NULL */
     void (*add_source)(const void *source, double scale, void *b);
     const void *source;
     void *b[2];
-    sw_ball *ball; /* of a panel of floats, or NULL */
 } recurrence;
+
+static void multiply(const void *data, double factor, const void *x, void *out)
+{
+    const recurrence *r = data;
+    /* An edge of the ball costs several of a whole sweep's. */
+    if (r->ball && 2 * r->ball->ends < r->a->graph->edge_count)
+        SW_VECTOR(sw_sweep_ball)(r->a, factor, x, out, r->ball);
+    else
+        r->sweep(r->a, factor, x, out);
+}
 
 /* Leaves the result in b[0]. */
 static bool run(const sw_series *s, const recurrence *r, const sw_control *control, GError **error)
@@ -78,11 +91,7 @@ static bool run(const sw_series *s, const recurrence *r, const sw_control *contr
     for (size_t k = s->sweeps; k-- > 0;) {
         if (k % 16 == 15 && !sw_control_check(control, error))
             return false;
-        /* An edge of the ball costs several of a whole sweep's. */
-        if (r->ball && 2 * r->ball->ends < s->a.graph->edge_count)
-            SW_VECTOR(sw_sweep_ball)(&s->a, k ? 2 : 1, r->b[(k + 1) % 2], r->b[k % 2], r->ball);
-        else
-            r->sweep(&s->a, k ? 2 : 1, r->b[(k + 1) % 2], r->b[k % 2]);
+        multiply(r, k ? 2 : 1, r->b[(k + 1) % 2], r->b[k % 2]);
         r->add_source(r->source, s->coefficient[k], r->b[k % 2]);
     }
     return true;
@@ -107,8 +116,9 @@ bool sw_series_column(const sw_system *system, double *x, const sw_control *cont
     g_autofree double *b = sw_new0(double, 2 * n, error);
     if (!coefficient || !b)
         return false;
-    sw_series series = {system, system->a, false, sweeps, coefficient};
-    recurrence r = {SW_VECTOR(sw_sweep_column), add_column, &(column){x, n}, {b, b + n}, NULL};
+    sw_series series = {system, system->a, false, sweeps, coefficient, false};
+    recurrence r = {&system->a, SW_VECTOR(sw_sweep_column), NULL, add_column, &(column){x, n},
+                    {b, b + n}};
     if (!run(&series, &r, control, error))
         return false;
     memcpy(x, b, n * sizeof *x);
@@ -120,17 +130,32 @@ static bool suits_float(const sw_system *system)
     return system->steepness <= 4 && system->strength_span <= 1e9;
 }
 
+/* Their further work at each node must be small beside its edges. */
+static bool suits_gradients(const sw_system *system)
+{
+    const sw_graph *graph = system->a.graph;
+    return system->kernel.kind != SW_KERNEL_HEAT && 2 * graph->edge_count / graph->node_count >= 64;
+}
+
 double sw_series_panel_seconds(const sw_system *system)
 {
     const sw_graph *graph = system->a.graph;
     double entries = 2 * (double)graph->edge_count + 4 * (double)graph->node_count;
-    return (double)sw_series_sweeps(system) * entries * (suits_float(system) ? 0.7e-9 : 1.5e-9);
+    double entry_seconds =
+        graph->node_count <= 16384 ? 0.4e-9 : 0.7e-9; /* in a core's cache, or not */
+    double sweeps = (double)sw_series_sweeps(system) * (suits_gradients(system) ? 0.7 : 1);
+    return sweeps * entries * entry_seconds * (suits_float(system) ? 1 : 3);
 }
 
 sw_series *sw_series_new(const sw_system *system, GError **error)
 {
     const sw_graph *graph = system->a.graph;
-    sw_series s = {system, system->a, suits_float(system), sw_series_sweeps(system), NULL};
+    sw_series s = {system,
+                   system->a,
+                   suits_float(system),
+                   sw_series_sweeps(system),
+                   NULL,
+                   suits_gradients(system)};
     g_autofree double *coefficient = sw_series_coefficients(system, s.sweeps, error);
     if (!coefficient)
         return NULL;
@@ -155,8 +180,15 @@ void sw_series_free(sw_series *series)
     g_free(series);
 }
 
+static sw_shape shape_of(const sw_series *series)
+{
+    return series->single ? SW_FLOAT_PANEL : SW_DOUBLE_PANEL;
+}
+
 size_t sw_series_scratch_bytes(const sw_series *series)
 {
+    if (series->descends)
+        return sw_gradients_bytes(series->system, shape_of(series));
     /* In float, the panel itself is one of the two buffers. */
     return series->a.graph->node_count * SW_LANES *
            (series->single ? sizeof(float) : 2 * sizeof(double));
@@ -180,17 +212,29 @@ static void add_pulses(const void *source, double scale, void *b)
     }
 }
 
+/* Leaves the result in b[0]. */
+static bool solve_panel(const sw_series *s, recurrence *r, float *panel, void *scratch,
+                        const sw_control *control, GError **error)
+{
+    if (s->descends) {
+        sw_descent descent = sw_gradients_begin(s->system, shape_of(s), scratch);
+        r->add_source(r->source, 1, descent.residual);
+        r->b[0] = descent.x;
+        sw_gradients_aim(s->system, &descent);
+        return sw_gradients_solve(s->system, &descent, (sw_product){multiply, r}, control, error);
+    }
+    size_t size = s->a.graph->node_count * SW_LANES;
+    r->b[0] = s->single ? panel : scratch;
+    r->b[1] = s->single ? scratch : (double *)scratch + size;
+    memset(panel, 0, size * sizeof *panel);
+    memset(scratch, 0, sw_series_scratch_bytes(s));
+    return run(s, r, control, error);
+}
+
 bool sw_series_panel(const sw_series *series, const sw_pulse *pulses, size_t count, float *panel,
                      void *scratch, const sw_control *control, GError **error)
 {
     size_t n = series->a.graph->node_count;
-    double *wide = scratch;
-    recurrence r = {.add_source = add_pulses, .source = &(pulse_list){series, pulses, count}};
-    r.sweep = series->single ? SW_VECTOR(sw_sweep_floats) : SW_VECTOR(sw_sweep_doubles);
-    r.b[0] = series->single ? (void *)panel : wide;
-    r.b[1] = series->single ? scratch : wide + n * SW_LANES;
-    memset(panel, 0, n * SW_LANES * sizeof *panel);
-    memset(scratch, 0, sw_series_scratch_bytes(series));
     g_autofree uint32_t *nodes = sw_new(uint32_t, n, error);
     g_autofree bool *inside = sw_new0(bool, n, error);
     if (!nodes || !inside)
@@ -198,20 +242,27 @@ bool sw_series_panel(const sw_series *series, const sw_pulse *pulses, size_t cou
     sw_ball ball = {nodes, inside, 0, 0};
     for (size_t i = 0; i < count; i++)
         sw_ball_add(&ball, series->a.graph, pulses[i].node);
-    r.ball = series->single ? &ball : NULL;
-    if (!run(series, &r, control, error))
+    recurrence r = {.a = &series->a,
+                    .sweep =
+                        series->single ? SW_VECTOR(sw_sweep_floats) : SW_VECTOR(sw_sweep_doubles),
+                    .ball = series->single ? &ball : NULL,
+                    .add_source = add_pulses,
+                    .source = &(pulse_list){series, pulses, count}};
+    if (!solve_panel(series, &r, panel, scratch, control, error))
         return false;
-    /* No entry of S is negative; one that comes out so is the series' error. */
+    /* No entry of S is negative; one that comes out so is the iteration's error. */
+    const float *narrow = r.b[0];
+    const double *wide = r.b[0];
     for (size_t v = 0; v < n; v++) {
         double left = series->system->left[v];
-        float *out = panel + v * SW_LANES;
+        size_t at = v * SW_LANES;
         if (series->single) {
 #pragma omp simd
-            for (size_t l = 0; l < SW_LANES; l++)
-                out[l] = (float)left * (out[l] > 0 ? out[l] : 0);
+            for (size_t l = at; l < at + SW_LANES; l++)
+                panel[l] = (float)left * (narrow[l] > 0 ? narrow[l] : 0);
         } else {
-            for (size_t l = 0; l < SW_LANES; l++)
-                out[l] = (float)(left * MAX(wide[v * SW_LANES + l], 0));
+            for (size_t l = at; l < at + SW_LANES; l++)
+                panel[l] = (float)(left * MAX(wide[l], 0));
         }
     }
     return true;

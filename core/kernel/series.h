@@ -1,4 +1,5 @@
-/* f(A) as a Chebyshev series: the iterative way to every kernel. */
+/* f(A) as a Chebyshev series: the iterative way to every kernel. The panels of a dense network go
+ * by conjugate gradients. */
 #pragma once
 
 #include "core/kernel/system.h"

@@ -1,6 +1,7 @@
 #include "core/kernel/system.h"
 
 #include "core/alloc.h"
+#include "core/kernel/gradients.h"
 #include "core/kernel/series.h"
 
 #include <math.h>
@@ -118,75 +119,6 @@ void sw_system_free(sw_system *system)
     g_free(system);
 }
 
-/* The inner product in which A is symmetric. */
-static double dot(size_t n, const double *x, const double *y, const double *metric)
-{
-    double sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (size_t v = 0; v < n; v++)
-        sum += x[v] * y[v] * metric[v];
-    return sum;
-}
-
-/* While few nodes have a residual, it is cheaper to hand it to their neighbours than to sweep. */
-static void push(const sw_system *s, double *x, double *residual, double *next)
-{
-    const sw_graph *g = s->a.graph;
-    for (int round = 0; round < 3; round++) {
-        size_t edges = 0;
-        for (uint32_t u = 0; u < g->node_count; u++)
-            edges += residual[u] != 0 ? sw_graph_degree(g, u) : 0;
-        if (edges > g->edge_count)
-            return;
-        memset(next, 0, g->node_count * sizeof *next);
-        for (uint32_t u = 0; u < g->node_count; u++)
-            for (uint32_t i = g->start[u]; residual[u] != 0 && i < g->start[u + 1]; i++)
-                next[g->neighbour[i]] += (g->weight ? g->weight[i] : 1) * residual[u];
-        for (size_t v = 0; v < g->node_count; v++) {
-            x[v] += residual[v];
-            residual[v] = s->radius * s->a.gain[v] * next[v];
-        }
-    }
-}
-
-/* Conjugate gradients on (I - radius A) x = b. They need at most the series' sweeps, and far fewer
- * where the radius is near 1. */
-static bool solve(const sw_system *s, double *x, const sw_control *control, GError **error)
-{
-    size_t n = s->a.graph->node_count;
-    g_autofree double *residual = sw_new(double, 4 * n, error);
-    if (!residual)
-        return false;
-    double *direction = residual + n, *image = direction + n, *metric = image + n;
-    for (size_t v = 0; v < n; v++) {
-        residual[v] = x[v];
-        metric[v] = s->a.gain[0] / s->a.gain[v];
-        x[v] = 0;
-    }
-    double goal = dot(n, residual, residual, metric) * s->tolerance * s->tolerance;
-    push(s, x, residual, image);
-    memcpy(direction, residual, n * sizeof *x);
-    memcpy(image, residual, n * sizeof *x);
-    double size = dot(n, residual, residual, metric);
-    for (size_t sweeps = 2 * sw_series_sweeps(s) + 20; size > goal; sweeps--) {
-        if (sweeps == 0)
-            return sw_fail(error, SW_ERROR_NUMERIC, "the iteration did not converge");
-        if (!sw_control_check(control, error))
-            return false;
-        SW_VECTOR(sw_sweep_column)(&s->a, s->radius, direction, image);
-        double step = -size / dot(n, direction, image, metric), previous = size;
-        for (size_t v = 0; v < n; v++)
-            residual[v] += step * image[v];
-        size = dot(n, residual, residual, metric);
-#pragma omp simd
-        for (size_t v = 0; v < n; v++) {
-            x[v] += step * direction[v];
-            image[v] = direction[v] = residual[v] + size / previous * direction[v];
-        }
-    }
-    return true;
-}
-
 double sw_system_seconds(const sw_system *system)
 {
     size_t sweeps = sw_series_sweeps(system);
@@ -203,7 +135,8 @@ bool sw_system_apply(const sw_system *system, double *y, const sw_control *contr
         return false;
     for (size_t v = 0; v < graph->node_count; v++)
         y[v] *= system->right[v];
-    if (!(heat ? sw_series_column(system, y, control, error) : solve(system, y, control, error)))
+    if (!(heat ? sw_series_column(system, y, control, error)
+               : sw_gradients_column(system, y, control, error)))
         return false;
     for (size_t v = 0; v < graph->node_count; v++)
         y[v] *= system->left[v];

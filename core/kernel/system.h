@@ -5,7 +5,7 @@
 
 #include "core/control.h"
 #include "core/kernel/measure.h"
-#include "core/vector/sweep.h"
+#include "core/vector/kernel/sweep.h"
 
 typedef struct {
     sw_kernel kernel;

@@ -11,17 +11,6 @@ static inline sw_random sw_random_branch(uint64_t seed, uint64_t use)
     return (sw_random){sw_random_bits(&mixer)};
 }
 
-/* Moves a random `wanted` of the ids to the front, in random order. */
-static inline void sw_ids_shuffle(uint32_t *ids, size_t count, size_t wanted, sw_random *random)
-{
-    for (size_t i = 0; i < MIN(wanted, count); i++) {
-        size_t other = i + sw_random_below(random, (uint32_t)(count - i));
-        uint32_t id = ids[other];
-        ids[other] = ids[i];
-        ids[i] = id;
-    }
-}
-
 /* A random `wanted` of the numbers below `count`, rising. Free them with g_free. */
 static inline uint32_t *sw_ids_sample(size_t count, size_t wanted, sw_random *random,
                                       GError **error)

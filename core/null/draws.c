@@ -41,11 +41,7 @@ sw_draws *sw_draws_new(const sw_model *model, size_t count, uint64_t rng_seed, G
         uint32_t *deck = members;
         for (const sw_bin *bin = model->bins; bin < model->bins + model->bin_count; bin++) {
             uint32_t dealt = MIN(bin->seed_count + 1, bin->size);
-            for (uint32_t i = 0; i < dealt; i++) {
-                uint32_t other = i + sw_random_below(&random, bin->size - i), node = deck[other];
-                deck[other] = deck[i];
-                deck[i] = node;
-            }
+            sw_ids_shuffle(deck, bin->size, dealt, &random);
             memcpy(drawn, deck, bin->seed_count * sizeof *deck);
             drawn += bin->seed_count;
             *spare++ = deck[dealt - 1];

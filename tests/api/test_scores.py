@@ -86,6 +86,29 @@ def test_weights_of_many_magnitudes(build, method):
             assert_allclose(scores(index, [seed], source=source), expected, atol=1e-6)
 
 
+@pytest.mark.parametrize("weighted", [False, True])
+def test_rows_of_a_dense_network(build, serve, weighted):
+    """They are solved by conjugate gradients, in float at 0.5 and in double at 0.02."""
+    edges = reference.random_edges(np.random.default_rng(2), 200, 0.9, weighted)
+    chain = ["n0", *(f"tail{i}" for i in range(12))]
+    edges += [(a, b, 1) for a, b in [*zip(chain, chain[1:]), ("far", "off")]]
+    network = reference.Network.from_edges(edges)
+    assert network.degree.mean() > 64
+    flags = ["--method=iteration", "--restart=0.5", "--restart=0.02", "--kernel=laplacian:1"]
+    server = serve(build(reference.edge_text(edges), *flags))
+    for measure, value in [("rwr", 0.5), ("rwr", 0.02), ("laplacian", 1)]:
+        fields = {"measure": measure, reference.MEASURES[measure]: value, "source": "dense"}
+        kernel = network.kernel(measure, value)
+        for seed in ("n0", "n77", "tail11", "far"):
+            reply = server.call("net", seeds=[seed], **fields, **random_networks.EVERY_ROW)
+            found, expected = (
+                reference.columns(reply, network)["score"],
+                kernel[:, network.place[seed]],
+            )
+            assert_allclose(found, expected, atol=3e-7)
+            assert not found[expected == 0].any()
+
+
 def test_scaling_all_weights_changes_nothing(build):
     edges = reference.random_edges(np.random.default_rng(1), 60, 0.1)
     network, tables = reference.Network.from_edges(edges), []

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-static double log_choose(double n, double k)
+double sw_log_choose(double n, double k)
 {
     int sign;
     return lgamma_r(n + 1, &sign) - lgamma_r(k + 1, &sign) - lgamma_r(n - k + 1, &sign);
@@ -13,7 +13,7 @@ static double log_choose(double n, double k)
 /* From k up, where k is above the mean and the terms fall. */
 static double far_tail(double n, double a, double b, double k)
 {
-    double sum = 0, first = log_choose(a, k) + log_choose(n - a, b - k) - log_choose(n, b);
+    double sum = 0, first = sw_log_choose(a, k) + sw_log_choose(n - a, b - k) - sw_log_choose(n, b);
     double term = 1;
     while (term > 1e-17 * sum) {
         sum += term;

@@ -15,3 +15,6 @@ static inline double sw_overlap_expected(sw_overlap o)
 
 /* The hypergeometric chance of sharing at least as many; never below 1e-300. */
 double sw_overlap_p(sw_overlap o);
+
+/* The natural logarithm of n choose k. */
+double sw_log_choose(double n, double k);

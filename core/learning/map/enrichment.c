@@ -1,5 +1,6 @@
 #include "core/learning/map/enrichment.h"
 
+#include "core/analyses/sets/overlap.h"
 #include "core/null/tail/tail.h"
 
 #include <math.h>
@@ -7,9 +8,7 @@
 /* From k up, where k is above the mean and the terms fall. */
 static double far_tail(double k, double n, double chance)
 {
-    int sign;
-    double first = lgamma_r(n + 1, &sign) - lgamma_r(k + 1, &sign) - lgamma_r(n - k + 1, &sign) +
-                   k * log(chance) + (n - k) * log1p(-chance);
+    double first = sw_log_choose(n, k) + k * log(chance) + (n - k) * log1p(-chance);
     double sum = 0, term = 1;
     while (term > 1e-17 * sum) {
         sum += term;

@@ -1,4 +1,4 @@
-#include "core/vector/substitute.h"
+#include "core/vector/kernel/substitute.h"
 
 #include "core/vector/types.h"
 

@@ -1,4 +1,4 @@
-#include "core/vector/sweep.h"
+#include "core/vector/kernel/sweep.h"
 
 #include "core/vector/types.h"
 
