@@ -16,8 +16,10 @@ typedef struct {
     const sw_request *request;
     const sw_settings *settings;
     const sw_named_lists *lists;
-    const sw_reply *whole;
-    GPtrArray *parts; /* the sw_reply of each list */
+    GMutex lock;
+    sw_reply *whole;  /* in which the lists are joined as soon as it is their turn */
+    GPtrArray *parts; /* the sw_reply of each list, while it waits for that */
+    guint joined;
     gint failed;
 } batch;
 
@@ -57,52 +59,69 @@ static bool write_ranking(const batch *b, const sw_named_list *named, const sw_c
     return true;
 }
 
+static void join_object(sw_reply *whole, guint i, const sw_reply *part)
+{
+    g_string_append_c(whole->body, i ? ',' : '[');
+    g_string_append_len(whole->body, part->body->str, (gssize)part->body->len);
+    g_string_append_c(whole->body, '}');
+}
+
+static void join_table(sw_reply *whole, const char *name, const sw_reply *part)
+{
+    const char *header_end = strchr(part->body->str, '\n');
+    g_string_append(whole->body, header_end && whole->body->len ? header_end + 1 : part->body->str);
+    for (guint k = 0; k < part->notes->len; k++)
+        g_ptr_array_add(whole->notes, g_strconcat(name, ": ", part->notes->pdata[k], NULL));
+}
+
+static void deliver(batch *b, size_t item, sw_reply *taken)
+{
+    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&b->lock);
+    b->parts->pdata[item] = taken;
+    for (; b->joined < b->parts->len && b->parts->pdata[b->joined]; b->joined++) {
+        g_autoptr(sw_reply) part = g_steal_pointer(&b->parts->pdata[b->joined]);
+        if (sw_reply_is_json(part))
+            join_object(b->whole, b->joined, part);
+        else
+            join_table(b->whole, sw_named_lists_get(b->lists, b->joined)->name, part);
+    }
+}
+
 static bool rank_list(void *data, size_t item, const sw_control *control, GError **error)
 {
     batch *b = data;
     const sw_named_list *named = sw_named_lists_get(b->lists, item);
-    sw_reply_free(b->parts->pdata[item]); /* of a try that was put off */
-    sw_reply *part = b->parts->pdata[item] = sw_reply_begin_part(b->whole);
+    g_autoptr(sw_reply) part = sw_reply_begin_part(b->whole);
     sw_reply_value(part, "set", json_string(named->name));
     g_autoptr(GError) why = NULL;
-    if (write_ranking(b, named, control, part, &why))
-        return true;
-    if (why->code != SW_ERROR_INPUT && why->code != SW_ERROR_USAGE && why->code != SW_ERROR_LIMIT) {
-        g_propagate_error(error, g_steal_pointer(&why));
-        return false;
+    if (!write_ranking(b, named, control, part, &why)) {
+        if (why->code != SW_ERROR_INPUT && why->code != SW_ERROR_USAGE &&
+            why->code != SW_ERROR_LIMIT) {
+            g_propagate_error(error, g_steal_pointer(&why));
+            return false;
+        }
+        char *message = g_utf8_make_valid(why->message, -1);
+        sw_reply_value(part, "error", json_string(message));
+        g_ptr_array_add(part->notes, message);
+        g_atomic_int_inc(&b->failed);
     }
-    char *message = g_utf8_make_valid(why->message, -1);
-    sw_reply_value(part, "error", json_string(message));
-    g_ptr_array_add(part->notes, message);
-    g_atomic_int_inc(&b->failed);
+    deliver(b, item, g_steal_pointer(&part));
     return true;
 }
 
-static void join_objects(sw_reply *reply, const batch *b)
+/* The lists may be hundreds of megabytes, so it is the head that moves. */
+static void put_after(sw_reply *head, sw_reply *lists)
 {
-    sw_reply_key(reply, "sets");
-    for (guint i = 0; i < b->parts->len; i++) {
-        g_autoptr(sw_reply) part = g_steal_pointer(&b->parts->pdata[i]);
-        g_string_append_c(reply->body, i ? ',' : '[');
-        g_string_append_len(reply->body, part->body->str, (gssize)part->body->len);
-        g_string_append_c(reply->body, '}');
+    if (sw_reply_is_json(head)) {
+        sw_reply_key(head, "sets");
+        g_string_append_c(lists->body, ']');
+    } else if (lists->body->len == 0) {
+        g_string_append(lists->body, "set\n");
     }
-    g_string_append_c(reply->body, ']');
-}
-
-static void join_tables(sw_reply *reply, const batch *b)
-{
-    for (guint i = 0; i < b->parts->len; i++) {
-        g_autoptr(sw_reply) part = g_steal_pointer(&b->parts->pdata[i]);
-        const char *header_end = strchr(part->body->str, '\n');
-        g_string_append(reply->body,
-                        header_end && reply->body->len ? header_end + 1 : part->body->str);
-        for (guint k = 0; k < part->notes->len; k++)
-            g_ptr_array_add(reply->notes, g_strconcat(sw_named_lists_get(b->lists, i)->name, ": ",
-                                                      part->notes->pdata[k], NULL));
-    }
-    if (reply->body->len == 0)
-        g_string_append(reply->body, "set\n");
+    g_string_prepend_len(lists->body, head->body->str, (gssize)head->body->len);
+    g_string_free(head->body, TRUE);
+    head->body = g_steal_pointer(&lists->body);
+    g_ptr_array_extend_and_steal(head->notes, g_steal_pointer(&lists->notes));
 }
 
 static bool check_size(const sw_settings *settings, size_t count, GError **error)
@@ -130,15 +149,21 @@ static sw_reply *run(const sw_context *context, sw_request *request, GError **er
     g_autoptr(sw_reply) reply = sw_reply_begin(context->index, request, NULL);
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func((GDestroyNotify)sw_reply_free);
     g_ptr_array_set_size(parts, (gint)lists->lists->len);
-    batch b = {request, settings, lists, reply, parts, 0};
-    if (!sw_each(context->control, "ranking lists", parts->len, rank_list, &b, error))
+    g_autoptr(sw_reply) whole = sw_reply_begin_part(reply);
+    g_string_truncate(whole->body, 0);
+    batch b = {
+        .request = request, .settings = settings, .lists = lists, .whole = whole, .parts = parts};
+    g_mutex_init(&b.lock);
+    bool ok = sw_each(context->control, "ranking lists", parts->len, rank_list, &b, error);
+    g_mutex_clear(&b.lock);
+    if (!ok)
         return NULL;
     if (settings->candidates)
         sw_reply_account(reply, "candidates", names, settings->candidates);
     json_t *summary = json_pack("{si si}", "sets", (int)parts->len, "failed", b.failed);
     (b.failed ? sw_reply_figures : sw_reply_value)(reply, "summary", summary);
     sw_reply_warnings(reply, settings->warnings);
-    (sw_reply_is_json(reply) ? join_objects : join_tables)(reply, &b);
+    put_after(reply, whole);
     return sw_reply_end(g_steal_pointer(&reply));
 }
 
