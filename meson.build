@@ -26,16 +26,17 @@ subdir('cli')
 
 subdir('tests/sanitizers')
 
-# A distribution's build links every library, so that its tools can see what the binary needs.
+# cli/late.c loads these at their first use. liblate.so links them, for packaging tools to read.
 sonames = []
-if get_option('buildtype') != 'plain'
-  cli_sources += files('cli/late.c')
-  foreach library : ['archive', 'cholmod', 'lapacke', 'microhttpd', 'openblas']
-    file = run_command(cc.cmd_array(), '-print-file-name=lib@0@.so'.format(library), check: true)
-    header = run_command('objdump', '-p', file.stdout().strip(), check: true)
-    sonames += '-DSW_SONAME_@0@="@1@"'.format(library, header.stdout().split('SONAME')[1].split()[0])
-  endforeach
-endif
+late = ['-Wl,--no-as-needed']
+foreach library : ['archive', 'cholmod', 'lapacke', 'microhttpd', 'openblas']
+  file = run_command(cc.cmd_array(), '-print-file-name=lib@0@.so'.format(library), check: true)
+  header = run_command('objdump', '-p', file.stdout().strip(), check: true)
+  sonames += '-DSW_SONAME_@0@="@1@"'.format(library, header.stdout().split('SONAME')[1].split()[0])
+  late += file.stdout().strip()
+endforeach
+shared_library('late', configure_file(output: 'late.c', capture: true, command: 'true'),
+  link_args: late)
 seedwalk = executable('seedwalk', cli_sources, c_args: sonames,
   dependencies: [server, sanitizer_support], install: true)
 

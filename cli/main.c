@@ -69,10 +69,6 @@ static void print_bytes(const char *text)
     fputs(text, stdout);
 }
 
-/* OpenBLAS starts threads when it is loaded, which spin for longer than a query takes. It starts
- * them again if they are needed. */
-extern int blas_thread_shutdown_(void) __attribute__((weak));
-
 int main(int argc, char **argv)
 {
     if (argc < 2) {
@@ -80,8 +76,7 @@ int main(int argc, char **argv)
         fputs(text->str, stderr);
         return 2;
     }
-    if (blas_thread_shutdown_)
-        blas_thread_shutdown_();
+
     g_set_print_handler(print_bytes);
     g_autoptr(GError) error = NULL;
     if (dispatch(argv[1], argv + 2, &error))

@@ -60,7 +60,10 @@ fetch() {
     local path address progress=--silent
     path=$(path_of "$1")
     if [[ -f $path ]] && gzip -t "$path" 2>/dev/null; then return; fi
-    command -v curl >/dev/null || "$root/deploy/install.sh" download >&2
+    if ! command -v curl >/dev/null; then
+        [[ -x $root/deploy/install.sh ]] || fail "the download needs curl; install it"
+        "$root/deploy/install.sh" download >&2
+    fi
     address=${url%/}/$1.v$version/${path##*/} partial=$path.$$.part
     [[ ! -t 2 ]] || progress=--progress-bar
     echo "Downloading $address" >&2

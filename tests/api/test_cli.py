@@ -18,6 +18,12 @@ def commands():
     return re.findall(r"^  (\w+)  +[A-Z]", run("--help").stdout, re.MULTILINE)
 
 
+def test_the_start_loads_no_heavy_library():
+    needed = subprocess.run(["ldd", SEEDWALK], capture_output=True, text=True, check=True).stdout
+    assert "liblmdb" in needed
+    assert not re.search("archive|cholmod|lapack|microhttpd|blas", needed)
+
+
 def test_version_and_help():
     assert re.fullmatch(r"seedwalk \d+\.\d+\.\d+\n", run("--version").stdout)
     assert {"build", "serve", "info", "verify", "query"} <= set(commands())

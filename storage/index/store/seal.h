@@ -6,7 +6,7 @@
 
 #include <stdint.h>
 
-#define SW_FORMAT_VERSION 1
+#define SW_FORMAT_VERSION 2
 
 typedef struct {
     uint64_t offset, bytes;
