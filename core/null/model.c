@@ -216,8 +216,11 @@ sw_law sw_law_of(size_t size, const sw_seed *seeds, size_t count, const sw_seed 
     size_t kept = count - (skip != NULL);
     if (kept == 0)
         return law;
-    const sw_seed *first = seeds + (skip == seeds), *last = seeds + count - 1;
-    last -= skip == last;
+    const sw_seed *first = seeds, *last = seeds + count - 1;
+    if (skip) {
+        first += skip == first;
+        last -= skip == last;
+    }
     double zeros = (double)(size - kept), squares = 0;
     if (first->weight == last->weight) {
         law.mean = first->weight * (double)kept * law.reciprocal;

@@ -5,8 +5,7 @@
 
 enum { TABLE_LIMIT_BYTES = 500000000 };
 
-/* A row of sums is as large as four dense rows, so few of those are better added again than kept.
- */
+/* A row of sums is as large as four dense rows, so a few are better added again than kept. */
 enum { LEAST_GAP = 16 };
 
 /* The nodes that a pass runs over, in the order of the bins. */
@@ -196,7 +195,7 @@ static bool sum_list(sw_matrix *matrix, const node_list *list, const double *zer
     t.rows = hold(sums, rows);
     g_auto(additions) a = {g_array_new(FALSE, FALSE, sizeof(uint32_t)),
                            g_array_new(FALSE, FALSE, sizeof(uint32_t)), g_ptr_array_new()};
-    g_autofree end *ends = g_new(end, 2 * model->bin_count);
+    g_autofree end *ends = g_new0(end, 2 * model->bin_count);
     uint32_t shared = UINT32_MAX; /* the cut whose plain sums the bin before has for its end */
     for (size_t i = 0; i < model->bin_count; i++) {
         const sw_bin *bin = &model->bins[i];

@@ -64,9 +64,8 @@ def main():
     diseases = reference.read_sets(options.lists)
     with common.index_of(options, "--gene-sets", options.gene_sets) as index:
         with harness.Server(index, "--idle-seconds=3600") as server:
+            common.settle(server)
             peer_seconds = common.pagerank_seconds(network)
-            # The first reading of a row checks its checksum, which a running server has behind it.
-            server.call(index.stem, seeds=network.names, null="none")
             for size in options.sizes:
                 time_analyses(server, index.stem, common.Lists(network), size, peer_seconds)
             time_diseases(server, index.stem, network, diseases, peer_seconds)

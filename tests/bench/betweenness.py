@@ -94,6 +94,7 @@ def main():
             index = Path(folder) / f"{name}.swx"
             harness.build(options.network, index, "--restart=1", "--sparse", *flags)
         with harness.Server(folder, "--idle-seconds=3600") as server:
+            common.settle(server)
             lists = common.Lists(network)
             time_scores(server, network, lists)
             time_mean(server, network, lists, not options.quick)

@@ -60,6 +60,16 @@ def index_of(options, *flags):
         yield index
 
 
+def settle(server):
+    """Waits for the end of a server's work in the background, which would slow it and its peer."""
+    ticks = None
+    while True:
+        before, ticks = ticks, Path(f"/proc/{server.process.pid}/stat").read_text().split()[13:15]
+        if ticks == before:
+            return
+        time.sleep(0.3)
+
+
 class Lists:
     """Random seed lists from a network; no two are the same."""
 

@@ -21,9 +21,9 @@ import threading
 import time
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
-import harness  # noqa: E402
-import traffic  # noqa: E402
+import common
+import harness
+import traffic
 
 CORES = len(os.sched_getaffinity(0))
 
@@ -219,7 +219,9 @@ def main():
     subprocess.run([harness.ROOT / "deploy/install.sh", "bench"], check=True)
     with tempfile.TemporaryDirectory(prefix="seedwalk-") as folder:
         index = options.index or harness.build(options.network, Path(folder) / "network.swx")
+        common.warm(index)
         with harness.Server(index, "--idle-seconds=3600") as server:
+            common.settle(server)
             bench = Bench(server, options.network, Path(folder))
             missed = [part.__name__ for part in chosen if not part(bench)]
     sys.exit(f"Missed its target: {', '.join(missed)}" if missed else 0)

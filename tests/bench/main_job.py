@@ -66,12 +66,14 @@ def time_queries(network, index):
     with harness.Server(index) as server:
         server.call(index.stem, seeds=lists.draw(50))
         first = time.perf_counter() - start
+        common.settle(server)
 
         def ours(size, repeats=200, **fields):
             requests = [{"seeds": lists.draw(size), **fields} for _ in range(repeats)]
             return common.request_seconds(server, index.stem, requests)
 
-        walk, default = common.pagerank_seconds(network), ours(50)
+        rounds = [(common.pagerank_seconds(network), ours(50)) for _ in range(5)]
+        walk, default = np.median(rounds, axis=0)
         scipy_walk = common.median_seconds(
             common.power_iteration(network), (lists.draw(50) for _ in range(30))
         )

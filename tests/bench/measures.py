@@ -29,6 +29,7 @@ def main():
         sparse = harness.build(options.network, Path(folder) / "sparse.swx", "--sparse")
         common.warm(sparse)
         with harness.Server(index, sparse) as server:
+            common.settle(server)
 
             def ours(repeats=100, name=index.stem, fresh=dict, **fields):
                 requests = [{"seeds": lists.draw(50), **fields, **fresh()} for _ in range(repeats)]

@@ -111,6 +111,7 @@ def time_case(title, path, flags, index):
     )
     common.warm(index)
     with harness.Server(index, "--idle-seconds=3600", "--max-work-seconds=600") as server:
+        common.settle(server)
         restart = server.call("net", seeds=lists.draw(5))["parameters"]["restart"]
         walk = common.pagerank_seconds(network, repeats=7, restart=restart)
         time_jobs("HTTP", functools.partial(common.request_seconds, server, "net"), lists, walk)
