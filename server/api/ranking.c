@@ -4,6 +4,7 @@
 #include "core/paths/betweenness.h"
 
 #include <math.h>
+#include <string.h>
 
 static const double WEIGHT_LIMIT = 1e100;
 
@@ -158,28 +159,37 @@ static int break_tie(uint32_t a, uint32_t b, const void *data)
     return rank[a] < rank[b] ? -1 : 1;
 }
 
-static void find_keys(const sw_ranking *r, double *restrict key)
+static double key_of(const sw_ranking *r, uint32_t v)
 {
-    const sw_statistics s = *r->statistics;
-    const sw_model model = *r->model;
-    size_t n = model.graph->node_count;
-    const double *by = r->settings->sort == SW_SORT_SCORE ? s.score : s.z;
-    for (size_t v = 0; v < n; v++)
-        key[v] = isnan(by[v]) ? (double)INFINITY : -sw_directed(&model, by[v]);
-    if (r->settings->sort != SW_SORT_P)
-        return;
+    const sw_statistics *s = r->statistics;
+    if (r->settings->sort == SW_SORT_P && s->p[v] < 1)
+        return s->p[v];
+    double key = falling(r, r->settings->sort == SW_SORT_SCORE ? s->score[v] : s->z[v]);
     /* Most p are 1. Spreading those out by z spares the sort one huge tie. */
-    for (size_t v = 0; v < n; v++) {
-        double beyond = key[v] < 0 ? 1 + 1 / (1 - key[v]) : 2 + key[v];
-        key[v] = s.p[v] < 1 ? s.p[v] : beyond;
+    return r->settings->sort != SW_SORT_P ? key : key < 0 ? 1 + 1 / (1 - key) : 2 + key;
+}
+
+/* Keeps only the nodes of small p, where they are enough for the rows. */
+static size_t shortlist(const double *p, uint32_t *nodes, size_t count, size_t wanted,
+                        uint32_t *scratch)
+{
+    double bound = 8 * (double)wanted / (double)count;
+    size_t kept = 0;
+    for (size_t i = 0; bound < 0.5 && i < count; i++) {
+        scratch[kept] = nodes[i];
+        kept += p[nodes[i]] < bound;
     }
+    if (kept < wanted)
+        return count;
+    memcpy(nodes, scratch, kept * sizeof *nodes);
+    return kept;
 }
 
 bool sw_ranking_order(sw_ranking *r, size_t limit, GError **error)
 {
     uint32_t n = r->matrix.graph->node_count;
     g_free(r->order);
-    uint32_t *order = r->order = sw_new(uint32_t, n + 1, error);
+    uint32_t *order = r->order = sw_new(uint32_t, 2 * (size_t)n + 1, error);
     g_autofree double *key = sw_new(double, n, error);
     if (!order || !key)
         return false;
@@ -198,7 +208,10 @@ bool sw_ranking_order(sw_ranking *r, size_t limit, GError **error)
     r->included = count;
     r->significant = calls;
     r->row_count = MIN(limit, count);
-    find_keys(r, key);
+    if (r->settings->sort == SW_SORT_P)
+        count = shortlist(r->statistics->p, order, count, r->row_count, order + n);
+    for (size_t i = 0; i < count; i++)
+        key[order[i]] = key_of(r, order[i]);
     return sw_sort_ids(order, count, limit, key, break_tie, r, error);
 }
 

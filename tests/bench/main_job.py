@@ -62,6 +62,7 @@ def real_lists(network, name):
 
 
 def time_queries(network, index):
+    """igraph's time drifts, so its fastest round is the one that is compared with, and returned."""
     lists, start = common.Lists(network), time.perf_counter()
     with harness.Server(index) as server:
         server.call(index.stem, seeds=lists.draw(50))
@@ -72,8 +73,11 @@ def time_queries(network, index):
             requests = [{"seeds": lists.draw(size), **fields} for _ in range(repeats)]
             return common.request_seconds(server, index.stem, requests)
 
-        rounds = [(common.pagerank_seconds(network), ours(50)) for _ in range(5)]
-        walk, default = np.median(rounds, axis=0)
+        rounds = sorted((common.pagerank_seconds(network), ours(50)) for _ in range(15))
+        walk, default = rounds[0]
+        common.report(
+            "50 seeds, in igraph's slowest round", rounds[-1][1], "igraph PageRank", rounds[-1][0]
+        )
         scipy_walk = common.median_seconds(
             common.power_iteration(network), (lists.draw(50) for _ in range(30))
         )
@@ -97,10 +101,11 @@ def time_queries(network, index):
     allocated = int(re.search(r"RssAnon:\s*(\d+)", status)[1]) / 1000
     print(f"the server allocated {allocated:.0f} MB; its first answer came after", end=" ")
     print(common.duration(first))
+    return walk
 
 
-def time_commands(network, index):
-    lists, walk = common.Lists(network), common.pagerank_seconds(network)
+def time_commands(network, index, walk):
+    lists = common.Lists(network)
 
     def ours(task, repeats, cold=False):
         requests = [{"seeds": lists.draw(50)} for _ in range(repeats)]
@@ -125,8 +130,7 @@ def main():
         if not options.index:
             time_build(options, network, index)
         common.warm(index)
-        time_queries(network, index)
-        time_commands(network, index)
+        time_commands(network, index, time_queries(network, index))
 
 
 if __name__ == "__main__":

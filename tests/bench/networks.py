@@ -113,7 +113,7 @@ def time_case(title, path, flags, index):
     with harness.Server(index, "--idle-seconds=3600", "--max-work-seconds=600") as server:
         common.settle(server)
         restart = server.call("net", seeds=lists.draw(5))["parameters"]["restart"]
-        walk = common.pagerank_seconds(network, repeats=7, restart=restart)
+        walk = min(common.pagerank_seconds(network, repeats=5, restart=restart) for _ in range(3))
         time_jobs("HTTP", functools.partial(common.request_seconds, server, "net"), lists, walk)
         print(f"  z is within {z_error(server, network, lists.draw(50), restart):.0e} of SciPy's")
     time_jobs("command", functools.partial(common.command_seconds, index), lists, walk)
