@@ -8,6 +8,7 @@ soak        200,000 mixed requests on 64 connections: errors and memory
 """
 
 import argparse
+import ctypes
 import gzip
 import json
 import multiprocessing
@@ -23,6 +24,7 @@ from pathlib import Path
 
 import common
 import harness
+import igraph
 import traffic
 
 CORES = len(os.sched_getaffinity(0))
@@ -89,8 +91,7 @@ class Bench:
 
 
 def pagerank_rate(edges, seconds, start, rates):
-    os.environ["OMP_NUM_THREADS"] = "1"
-    import igraph
+    ctypes.CDLL("libgomp.so.1").omp_set_num_threads(1)
 
     weighted = len(edges[0]) > 2
     rows = [(*edge[:2], float(edge[2])) for edge in edges] if weighted else edges
