@@ -30,7 +30,7 @@ SW_INLINE void add_bin(const sw_moments *t, uint32_t bin, size_t first, size_t c
             self = member ? self : 0;
             double running = high[stride + i];
             double a = high[i] - low[i] + self, b = running - low[stride + i] + self * self;
-            double counted = member & !diagonal & (seed_of[i] != SW_NO_NODE) ? 0 : 1;
+            double counted = (member & !diagonal & (seed_of[i] != SW_NO_NODE)) ? 0 : 1;
             mean[i] += a * (member ? counted * own.mean : law.mean);
             variance[i] += sw_spread(a, b, member ? own.reciprocal : law.reciprocal, running) *
                            (member ? counted * own.variance : law.variance);
