@@ -119,7 +119,7 @@ void sw_system_free(sw_system *system)
     g_free(system);
 }
 
-double sw_system_seconds(const sw_system *system)
+static double solving_seconds(const sw_system *system)
 {
     size_t sweeps = sw_series_sweeps(system);
     if (system->kernel.kind != SW_KERNEL_HEAT)
@@ -131,7 +131,7 @@ bool sw_system_apply(const sw_system *system, double *y, const sw_control *contr
 {
     const sw_graph *graph = system->a.graph;
     bool heat = system->kernel.kind == SW_KERNEL_HEAT;
-    if (!sw_control_admit(control, "solving", sw_system_seconds(system), error))
+    if (!sw_control_admit(control, "solving", solving_seconds(system), error))
         return false;
     for (size_t v = 0; v < graph->node_count; v++)
         y[v] *= system->right[v];

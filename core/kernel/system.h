@@ -29,9 +29,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(sw_system, sw_system_free)
 #define SW_TOLERANCE 3e-8
 double sw_system_tolerance(const sw_graph *graph);
 
-/* The estimated processor time of sw_system_apply. */
-double sw_system_seconds(const sw_system *system);
-
 /* Overwrites y, one double a node, with S y. Components without weight stay exactly 0. */
 bool sw_system_apply(const sw_system *system, double *y, const sw_control *control, GError **error);
 

@@ -89,8 +89,7 @@ static bool test_by_lattice(const job *j, size_t first, size_t end, sw_tail *tai
     return true;
 }
 
-/* Targets are taken in tiles, so that the tails find the sums that the moments left in the cache.
- */
+/* Targets go in tiles, so that the tails find the sums that the moments left in the cache. */
 static bool test_tile(void *data, size_t tile, int worker, GError **error)
 {
     const job *j = data;

@@ -56,7 +56,7 @@ double sw_statistics_error(const sw_matrix *matrix, const sw_model *model);
  * leaves any. */
 static inline double sw_held_rounding(const sw_matrix *matrix)
 {
-    return matrix->source == SW_SOURCE_SOLVE || matrix->solved ? SW_HELD_ROUNDING : 0;
+    return matrix->source == SW_SOURCE_SOLVE ? SW_HELD_ROUNDING : 0;
 }
 
 /* A variance up to this is within those two errors, and counts as 0. */

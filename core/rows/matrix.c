@@ -154,20 +154,6 @@ static bool apply_by_solving(sw_matrix *matrix, const sw_seed *seeds, size_t cou
     return true;
 }
 
-/* Rows can be shared among threads and a solve cannot, so it must be much the less work. */
-static bool weigh_solving(sw_matrix *matrix, size_t count, GError **error)
-{
-    double entries = (double)count * matrix->graph->node_count;
-    matrix->solved = false;
-    if (!matrix->may_solve || count < 1000)
-        return true;
-    if (!make_system(matrix, error))
-        return false;
-    matrix->solved = matrix->system->strength_span <= 1e6 &&
-                     ENTRY_SECONDS * entries > 3 * sw_system_seconds(matrix->system);
-    return true;
-}
-
 /* A weighted sum of dense rows, a strip of targets at a time. */
 typedef struct {
     const float **rows;
@@ -197,9 +183,7 @@ bool sw_matrix_apply(sw_matrix *matrix, const sw_seed *seeds, size_t count, doub
 {
     size_t stride = sw_stride(matrix->graph->node_count);
     memset(out, 0, stride * sizeof *out);
-    if (!weigh_solving(matrix, count, error))
-        return false;
-    if (matrix->source == SW_SOURCE_SOLVE || matrix->solved)
+    if (matrix->source == SW_SOURCE_SOLVE)
         return apply_by_solving(matrix, seeds, count, out, error);
     if (!sw_matrix_expect_rows(matrix, count, error))
         return false;

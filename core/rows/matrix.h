@@ -23,11 +23,10 @@ typedef struct {
     const sw_stored *stored; /* NULL where the kernel is not indexed */
     sw_row_source source;
     uint32_t top_k; /* for SW_SOURCE_TOPK, at most the stored one; else 0 */
-    bool may_solve; /* dense rows may give way to a solve, where that is faster */
+
     sw_cache *cache;
     const sw_control *control;
 
-    bool solved; /* they have */
     sw_system *system;
     sw_solver *solver;
     GBytes *columns; /* of top-K rows */

@@ -93,8 +93,6 @@ sw_ranking *sw_ranking_new(const sw_settings *settings, const sw_list *list,
         sw_model_new(r->matrix.graph, (const sw_seed *)seeds->data, seeds->len, &options, error);
     if (!r->model || (options.background && !check_background(r, error)))
         return NULL;
-    /* Far from a population, an sd can be so small that only the rows behind it agree with it. */
-    r->matrix.may_solve &= !r->model->population;
     return g_steal_pointer(&r);
 }
 

@@ -153,16 +153,3 @@ def test_stored_classes_equal_sent_ones(build, serve, tmp_path):
         for strata in (["some"], {"some": names[::4]}, None)
     )
     assert stored == sent and stored["results"] != plain["results"]
-
-
-def test_a_long_list_is_solved_to_the_same_statistics(build, serve):
-    server = serve(build(harness.random_edges(3000, 9000), "--top-k=0"))
-    fields = {"seeds": [f"n{i}" for i in range(1500)], "include": "all", "limit": 3000}
-    auto, dense = (
-        {row["node"]: row for row in server.call("net", source=source, **fields)["results"]}
-        for source in ("auto", "dense")
-    )
-    assert auto != dense
-    for column, tolerance in {"score": 1e-9, "z": 1e-4}.items():
-        found, expected = ([rows[name][column] for name in dense] for rows in (auto, dense))
-        assert_allclose(np.array(found, float), np.array(expected, float), atol=tolerance)

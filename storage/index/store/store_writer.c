@@ -124,12 +124,12 @@ static size_t used_bytes(const sw_writer *w)
 }
 
 /* The disk is set to work at once, so that it writes while the next rows are computed. What it has
- * written leaves the page cache: a build then reuses a little memory, and evicts no served index.
- */
+ * written leaves the page cache: a build then reuses its memory, and evicts no served index. */
 static void write_behind(sw_writer *w)
 {
-    int fd =
-        -1; /* LMDB's: a failure is told once for each descriptor, and ours is synced at the end */
+    /* A failure is told once on each descriptor. This takes LMDB's, so that fsync on ours sees it.
+     */
+    int fd = -1;
     mdb_env_get_fd(w->env, &fd);
     for (size_t end = used_bytes(w); w->flushed_bytes + COMMIT_BYTES <= end;
          w->flushed_bytes += COMMIT_BYTES) {
@@ -195,8 +195,8 @@ bool sw_writer_put(sw_writer *w, const char *section, size_t record, size_t per_
     if (code)
         return fail(w, code, error);
     char *out = value.mv_data;
-    const size_t *header =
-        (const void *)(out - SW_PAGE_HEADER_BYTES); /* starts with its page's number */
+    /* A page's header starts with its number. */
+    const size_t *header = (const void *)(out - SW_PAGE_HEADER_BYTES);
     sw_extent extent = {*header * w->page_bytes, value.mv_size + SW_PAGE_HEADER_BYTES};
     g_array_append_val(w->records, extent);
     for (size_t i = 0; i < count; i++) {
