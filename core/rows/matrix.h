@@ -23,7 +23,6 @@ typedef struct {
     const sw_stored *stored; /* NULL where the kernel is not indexed */
     sw_row_source source;
     uint32_t top_k; /* for SW_SOURCE_TOPK, at most the stored one; else 0 */
-
     sw_cache *cache;
     const sw_control *control;
 

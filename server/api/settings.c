@@ -71,7 +71,6 @@ static bool read_source(sw_settings *s, sw_request *request, GError **error)
     matrix->source = !automatic                ? (sw_row_source)choice
                      : stored && stored->dense ? SW_SOURCE_DENSE
                                                : SW_SOURCE_SOLVE;
-
     matrix->top_k = (uint32_t)sw_request_number(request, &sw_field_top_k);
     if (matrix->top_k && matrix->source != SW_SOURCE_TOPK)
         return sw_fail(error, SW_ERROR_USAGE,

@@ -80,7 +80,6 @@ static bool prepare_folds(trial *t, GError **error)
     t->settings = *t->study.settings;
     t->settings.test.candidates = NULL; /* a held-out seed need not be one */
     t->settings.test.z_only = true;
-
     if (r->matrix.measure)
         t->holdout = sw_holdout_new(&r->matrix, r->model, &t->settings.test, error);
     return t->holdout || !r->matrix.measure;
