@@ -16,7 +16,7 @@ typedef struct {
     const sw_moments *moments;
     const sw_start *start; /* NULL unless its moments are worth amending, by: */
     sw_change change;
-    double kernel_error, held_rounding;
+    double kernel_error;
     double least_z;  /* for the lattice */
     sw_tail **tails; /* for each worker */
     sw_statistics *out;
@@ -26,9 +26,9 @@ typedef struct {
 static void standardise(const job *j, size_t first, size_t end)
 {
     const sw_statistics s = *j->out;
-    for (uint32_t v = (uint32_t)first; j->held_rounding > 0 && v < end; v++)
+    for (uint32_t v = (uint32_t)first; j->matrix->source == SW_SOURCE_SOLVE && v < end; v++)
         if (s.sd[v] <=
-            sw_least_variance(0, j->held_rounding * fabs(sw_moments_held(j->moments, v))))
+            sw_least_variance(0, sw_held_error(j->matrix, sw_moments_held(j->moments, v))))
             s.sd[v] = 0;
     SW_VECTOR(sw_null_standardise)
     (end - first, s.score + first, s.expected + first, sw_least_variance(j->kernel_error, 0),
@@ -81,7 +81,7 @@ static bool test_by_lattice(const job *j, size_t first, size_t end, sw_tail *tai
                             .column = v,
                             .stride = sw_stride(j->matrix->graph->node_count),
                             .observed = s.score[v] - held,
-                            .error = j->kernel_error + j->held_rounding * fabs(held),
+                            .error = j->kernel_error + sw_held_error(j->matrix, held),
                             .mean = s.expected[v] - held,
                             .variance = s.sd[v] * s.sd[v]};
         s.p[v] = sw_tail_p(tail, &target);
@@ -137,7 +137,6 @@ bool sw_exact_test(sw_matrix *matrix, const sw_model *model, const sw_test *test
              .test = test,
              .moments = moments,
              .kernel_error = sw_statistics_error(matrix, model),
-             .held_rounding = sw_held_rounding(matrix),
              .least_z = least_z(model),
              .tails = tails,
              .out = statistics};

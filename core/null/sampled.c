@@ -135,8 +135,7 @@ static bool test_panel(void *data, size_t item, int worker, GError **error)
         double shift = tally.sum[l] / draws, mean = tally.centre[l] + shift;
         double variance = (tally.squares[l] - shift * tally.sum[l]) / MAX(draws - 1, 1);
         double noise = ROUNDING * ROUNDING * (mean * mean + taken[l] / draws);
-        double least =
-            sw_least_variance(j->kernel_error, sw_held_rounding(j->matrix) * fabs(held[l]));
+        double least = sw_least_variance(j->kernel_error, sw_held_error(j->matrix, held[l]));
         sw_drawn sample = {held[l] + mean, variance > MAX(noise, least) ? variance : 0,
                            tally.upper_hits[l], tally.lower_hits[l]};
         sw_draws_conclude(&sample, j->draws->count, j->model->two_sided, targets[l], j->out);

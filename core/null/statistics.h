@@ -52,11 +52,11 @@ double sw_statistics_error(const sw_matrix *matrix, const sw_model *model);
  * much of it stays as rounding. */
 #define SW_HELD_ROUNDING 2e-6
 
-/* That share for a node. Stored rows hold the very diagonal that is subtracted, so only a solve
- * leaves any. */
-static inline double sw_held_rounding(const sw_matrix *matrix)
+/* That rounding for one node. Stored rows hold the very diagonal that is subtracted, so only a
+ * solve leaves any. */
+static inline double sw_held_error(const sw_matrix *matrix, double held)
 {
-    return matrix->source == SW_SOURCE_SOLVE ? SW_HELD_ROUNDING : 0;
+    return matrix->source == SW_SOURCE_SOLVE ? SW_HELD_ROUNDING * fabs(held) : 0;
 }
 
 /* A variance up to this is within those two errors, and counts as 0. */
