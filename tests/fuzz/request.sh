@@ -5,10 +5,7 @@
 set -eu
 cd "$(dirname "$0")/../.."
 seconds=${1:-60}
-[ -f build-fuzz/build.ninja ] ||
-    CC=clang CFLAGS="-fsanitize=fuzzer-no-link -fno-sanitize-recover=all -Wno-pass-failed" \
-        meson setup build-fuzz \
-        -Db_sanitize=address,undefined -Db_lundef=false -Doptimization=1 >/dev/null
+tests/fuzz/setup.sh
 ninja -C build-fuzz seedwalk tests/fuzz/fuzz_request
 
 work=build-fuzz/request

@@ -8,10 +8,7 @@ cd "$(dirname "$0")/../.."
 seconds=$1 targets=("${@:2}")
 ((${#targets[@]} > 0)) || targets=(network identifiers list matrix)
 
-[[ -f build-fuzz/build.ninja ]] ||
-    CC=clang CFLAGS="-fsanitize=fuzzer-no-link -fno-sanitize-recover=all -Wno-pass-failed" \
-        meson setup build-fuzz \
-        -Db_sanitize=address,undefined -Db_lundef=false -Doptimization=1 >/dev/null
+tests/fuzz/setup.sh
 ninja -C build-fuzz "${targets[@]/#/tests/fuzz/fuzz_}" >build-fuzz/compile.log ||
     { cat build-fuzz/compile.log && exit 1; }
 
