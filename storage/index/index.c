@@ -115,12 +115,17 @@ static bool read_catalog(sw_index *index, GError **error)
 
 sw_index *sw_index_open(const char *path, GError **error)
 {
-    g_autoptr(sw_index) index = g_atomic_rc_box_new0(sw_index);
+    return sw_index_open_copy(path, path, error);
+}
+
+sw_index *sw_index_open_copy(const char *path, const char *copy, GError **error)
+{
+    g_autoptr(sw_index) index = g_new0(sw_index, 1);
     g_autofree char *file = g_path_get_basename(path);
     index->name = g_utf8_make_valid(file, -1);
     if (g_str_has_suffix(index->name, ".swx"))
         index->name[strlen(index->name) - strlen(".swx")] = '\0';
-    index->store = sw_store_open(path, error);
+    index->store = sw_store_open(copy, error);
     if (!index->store || !read_network(index, error) || !read_catalog(index, error)) {
         g_prefix_error(error, "%s: ", path);
         return NULL;
@@ -128,14 +133,10 @@ sw_index *sw_index_open(const char *path, GError **error)
     return g_steal_pointer(&index);
 }
 
-sw_index *sw_index_ref(sw_index *index)
+void sw_index_free(sw_index *index)
 {
-    return g_atomic_rc_box_acquire(index);
-}
-
-static void clear_index(void *data)
-{
-    sw_index *index = data;
+    if (!index)
+        return;
     g_free(index->kernels);
     sw_profiles_free(index->profiles);
     g_clear_pointer(&index->classes, sw_sets_free);
@@ -145,12 +146,7 @@ static void clear_index(void *data)
     json_decref(index->catalog);
     sw_store_free(index->store);
     g_free(index->name);
-}
-
-void sw_index_unref(sw_index *index)
-{
-    if (index)
-        g_atomic_rc_box_release_full(index, clear_index);
+    g_free(index);
 }
 
 static bool verify_rows(const sw_index *index, const sw_stored *stored, const sw_control *control,

@@ -15,10 +15,11 @@ typedef struct sw_index sw_index;
  * read. Fails with SW_ERROR_IO, or SW_ERROR_CORRUPT for a foreign, truncated or damaged file. */
 sw_index *sw_index_open(const char *path, GError **error);
 
-/* The file is unmapped when its last reference goes. */
-sw_index *sw_index_ref(sw_index *index);
-void sw_index_unref(sw_index *index);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(sw_index, sw_index_unref)
+/* The same, but it reads the file `copy`. Its name and its messages still come from `path`. */
+sw_index *sw_index_open_copy(const char *path, const char *copy, GError **error);
+
+void sw_index_free(sw_index *index);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(sw_index, sw_index_free)
 
 /* Checks every byte of the file, and sampled rows against the graph. */
 bool sw_index_verify(const sw_index *index, const sw_control *control, GError **error);

@@ -11,7 +11,7 @@
 static void clear(void *data)
 {
     sw_served *served = data;
-    sw_index_unref(served->index);
+    sw_index_free(served->index);
     json_decref(served->description);
     g_free(served->path);
     if (served->fd >= 0)

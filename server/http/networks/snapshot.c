@@ -25,33 +25,16 @@ static bool fill(int copy, int fd, off_t bytes)
     return sent >= 0; /* a copy that was cut short fails to open */
 }
 
-/* A network is named after its file, so the copy is opened through a link of that name. */
-static sw_index *open_as(const char *path, int copy, const char *state, GError **error)
-{
-    g_autofree char *folder = g_build_filename(state, "opening-XXXXXX", NULL);
-    bool made = g_mkdtemp(folder) != NULL;
-    g_autofree char *file = g_path_get_basename(path);
-    g_autofree char *link = g_build_filename(folder, file, NULL);
-    g_autofree char *target = g_strdup_printf("/proc/self/fd/%d", copy);
-    sw_index *index = NULL;
-    if (made && symlink(target, link) == 0)
-        index = sw_index_open(link, error);
-    else
-        sw_fail(error, SW_ERROR_IO, "%s: %s", link, g_strerror(errno));
-    unlink(link);
-    rmdir(folder);
-    return index;
-}
-
 sw_index *sw_snapshot_open(const char *path, int fd, off_t bytes, GError **error)
 {
     g_autofree char *state = sw_server_state_folder();
     int copy = g_mkdir_with_parents(state, 0700) == 0
                    ? open(state, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600)
                    : -1;
+    g_autofree char *copy_path = g_strdup_printf("/proc/self/fd/%d", copy);
     sw_index *index = NULL;
     if (copy >= 0 && has_room(copy, bytes) && fill(copy, fd, bytes))
-        index = open_as(path, copy, state, error);
+        index = sw_index_open_copy(path, copy_path, error);
     else
         sw_fail(error, SW_ERROR_IO, "cannot keep a copy in %s: %s", state, g_strerror(errno));
     if (copy >= 0)
